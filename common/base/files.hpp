@@ -1,0 +1,32 @@
+/// @file
+/// Whole files in and out.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace histeq {
+
+namespace fs = std::filesystem;
+
+/// The bytes of a file. @throws InputError with the system's reason.
+std::string read_file(const fs::path& path);
+
+/// Replaces `path` all at once or not at all, making its folders. @throws InputError.
+void write_file(const fs::path& path, std::string_view bytes);
+
+/// A name beside `path` that no other thread or process uses.
+fs::path temporary_beside(const fs::path& path);
+
+/// The path as a user would type it: relative if it is under the current folder.
+std::string display(const fs::path& path);
+
+/// `text` as one word of a shell command.
+std::string shell_word(std::string_view text);
+
+/// The lines of `text`, without their LF or CRLF.
+std::vector<std::string> split_lines(std::string_view text);
+
+}  // namespace histeq

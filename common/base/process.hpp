@@ -1,0 +1,79 @@
+/// @file
+/// Child processes that cannot outlive their owner, hang it or flood it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace histeq {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  /// Takes what a system call returned. @throws KitError if that is a failure.
+  explicit Descriptor(int descriptor);
+  Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  /// The number, or -1.
+  [[nodiscard]] int get() const { return descriptor_; }
+
+ private:
+  int descriptor_ = -1;
+};
+
+/// A program and its arguments. No shell reads them.
+using Command = std::vector<std::string>;
+using Seconds = std::chrono::duration<double>;  ///< A time limit.
+
+/// A running program, killed with all that it started when this is destroyed.
+class Child {
+ public:
+  /// The child gets `shared[i]` as descriptor 3 + i. @throws KitError if it cannot start.
+  explicit Child(const Command& command, const std::vector<int>& shared = {});
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  /// Collects output until `descriptor` can be read, or with -1 until the output ends.
+  /// @returns false if `limit` passes first.
+  bool await(int descriptor, Seconds limit);
+
+  /// Lets the child end for up to `limit`, then kills it. @returns its `waitpid` status.
+  int finish(Seconds limit);
+
+  /// Standard output and error since the last call: the first 256 KiB.
+  std::string take_output() { return std::exchange(output_, {}); }
+
+ private:
+  bool read_output();
+
+  pid_t pid_ = 0;
+  std::optional<int> status_;
+  Descriptor pipe_;
+  std::string output_;
+};
+
+/// How a program ended.
+struct Finished {
+  bool succeeded = false;  ///< It exited with 0.
+  std::string output;      ///< Standard output and error together.
+};
+
+/// Runs a program to its end, or kills it after `limit`.
+Finished run(const Command& command, Seconds limit);
+
+/// "Segmentation fault" or "exit status 3", from a `waitpid` status.
+std::string describe_exit(int status);
+
+/// Where `name` is on the PATH, if anywhere.
+std::optional<std::string> find_program(const std::string& name);
+
+}  // namespace histeq

@@ -1,0 +1,115 @@
+#include "reference/pictures.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace histeq::reference {
+namespace {
+
+using DeepPixels = std::vector<std::uint16_t>;
+
+template <class Sample>
+std::span<Sample> samples_of(Image& image) {
+  return {reinterpret_cast<Sample*>(image.bytes.data()), image.bytes.size() / sizeof(Sample)};
+}
+
+template <class Sample>
+void convert_to_gray(Image& image) {
+  const std::span<Sample> samples = samples_of<Sample>(image);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < samples.size(); i += image.channels) {
+    samples[kept++] = static_cast<Sample>(gray(samples[i], samples[i + 1], samples[i + 2]));
+    if (image.channels == 4) samples[kept++] = samples[i + 3];
+  }
+  image.channels -= 2;
+  image.bytes.resize(kept * sizeof(Sample));
+}
+
+// Gray itself, or the Y of YCrCb, whose weights have one bit fewer than gray's.
+template <class Sample>
+std::vector<Sample> brightness_of(Image& image) {
+  std::vector<Sample> brightness(image.size.pixels());
+  const Sample* pixel = samples_of<Sample>(image).data();
+  for (Sample& y : brightness) {
+    y = image.channels < 3
+            ? pixel[0]
+            : static_cast<Sample>((4899 * pixel[0] + 9617 * pixel[1] + 1868 * pixel[2] + 8192) >>
+                                  14);
+    pixel += image.channels;
+  }
+  return brightness;
+}
+
+// Gives an RGB pixel a new Y, and keeps its Cr and Cb.
+template <class Sample>
+void relight(Sample* rgb, int old_y, int new_y) {
+  constexpr int kWhite = std::numeric_limits<Sample>::max();
+  constexpr int kHalf = kWhite / 2 + 1;
+  const auto scaled = [](int fixed_point) { return (fixed_point + 8192) >> 14; };
+  const int cr = std::clamp(scaled((rgb[0] - old_y) * 11682), -kHalf, kHalf - 1);
+  const int cb = std::clamp(scaled((rgb[2] - old_y) * 9241), -kHalf, kHalf - 1);
+  rgb[0] = static_cast<Sample>(std::clamp(new_y + scaled(22987 * cr), 0, kWhite));
+  rgb[1] = static_cast<Sample>(std::clamp(new_y + scaled(-11698 * cr - 5636 * cb), 0, kWhite));
+  rgb[2] = static_cast<Sample>(std::clamp(new_y + scaled(29049 * cb), 0, kWhite));
+}
+
+template <class Sample, class Equalize>
+void equalize_brightness(Image& image, const Equalize& equalize_channel) {
+  const std::vector<Sample> before = brightness_of<Sample>(image);
+  const std::vector<Sample> after = equalize_channel(before);
+  Sample* pixel = samples_of<Sample>(image).data();
+  for (std::size_t i = 0; i < after.size(); ++i, pixel += image.channels) {
+    if (image.channels < 3) {
+      *pixel = after[i];
+    } else {
+      relight(pixel, before[i], after[i]);
+    }
+  }
+}
+
+DeepPixels equalize_deep(DeepPixels pixels) {
+  Counts bins(std::size_t{1} << 16, 0);
+  for (const std::uint16_t pixel : pixels) ++bins[pixel];
+  const Counts sums = cdf(bins);
+  const std::uint64_t darkest = sums[std::ranges::min(pixels)];
+  const std::uint64_t rest = pixels.size() - darkest;
+  if (rest == 0) return pixels;
+  for (std::uint16_t& pixel : pixels) {
+    pixel = static_cast<std::uint16_t>(((sums[pixel] - darkest) * 2 * 65535 + rest) / (2 * rest));
+  }
+  return pixels;
+}
+
+}  // namespace
+
+Image to_gray(Image image) {
+  if (image.channels < 3) return image;
+  (image.bytes_per_sample == 1 ? convert_to_gray<std::uint8_t>
+                               : convert_to_gray<std::uint16_t>)(image);
+  return image;
+}
+
+Pixels lab_pixels(Image image) {
+  image = to_gray(std::move(image));
+  if (image.bytes_per_sample == 1) return brightness_of<std::uint8_t>(image);
+  const DeepPixels deep = brightness_of<std::uint16_t>(image);
+  const auto [darkest, brightest] = std::ranges::minmax(deep);
+  Pixels pixels(deep.size());
+  for (std::size_t i = 0; i < deep.size(); ++i) {
+    pixels[i] = static_cast<std::uint8_t>((deep[i] - darkest) * 256 / (brightest - darkest + 1));
+  }
+  return pixels;
+}
+
+Image equalize_image(Image image, const ChannelEqualizer& equalize_channel) {
+  if (image.pixel_bytes() == 1) {
+    image.bytes = equalize_channel(image.bytes);
+  } else if (image.bytes_per_sample == 1) {
+    equalize_brightness<std::uint8_t>(image, equalize_channel);
+  } else {
+    equalize_brightness<std::uint16_t>(image, equalize_deep);
+  }
+  return image;
+}
+
+}  // namespace histeq::reference

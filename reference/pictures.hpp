@@ -1,0 +1,25 @@
+/// @file
+/// The reference for images as files hold them: with colour, with alpha, or with 16 bits.
+#pragma once
+
+#include <functional>
+
+#include "common/image/image.hpp"
+#include "reference/plain.hpp"
+
+namespace histeq::reference {
+
+/// Gray at the same depth, with its alpha if it has one.
+Image to_gray(Image image);
+
+/// The 8-bit gray pixels that the labs work on. 16 bits are stretched from darkest to brightest.
+Pixels lab_pixels(Image image);
+
+/// Equalizes one 8-bit channel.
+using ChannelEqualizer = std::function<Pixels(PixelView)>;
+
+/// Equalizes gray, or the Y of a colour image, and leaves alpha alone. An 8-bit channel goes
+/// through `equalize_channel`; a 16-bit one is done here.
+Image equalize_image(Image image, const ChannelEqualizer& equalize_channel = equalize);
+
+}  // namespace histeq::reference
