@@ -1,0 +1,10 @@
+// Load and store 16 pixels at a time. `pixels` and `out` may be aligned differently. Start from
+// your shared.cu.
+//
+// The task is in README.md, beside this file. Check it with: ./histeq check 05/vectorized
+#include <histeq/lab.cuh>
+
+void apply(const std::uint8_t* pixels, std::size_t count, const std::uint8_t* levels,
+           std::uint8_t* out, histeq::Launch launch) {
+  histeq::not_started();  // Delete this line when you begin.
+}

@@ -1,0 +1,43 @@
+// A block's histogram, with a copy for each lane so that no content causes a bank conflict.
+#pragma once
+
+#include <histeq/lab.cuh>
+
+struct alignas(uint4) LaneBins {
+  static constexpr unsigned kVectorsPerLevel = histeq::kWarpSize / 4;
+
+  std::uint32_t counts[histeq::kLevels][histeq::kWarpSize];
+
+  __device__ void clear() {
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < histeq::kLevels * kVectorsPerLevel; i += blockDim.x) {
+      reinterpret_cast<uint4*>(counts)[i] = {};
+    }
+  }
+
+  __device__ void add_pixel(unsigned level) {
+    atomicAdd(&counts[level][threadIdx.x % histeq::kWarpSize], 1);
+  }
+
+  __device__ void add_word(std::uint32_t word) {
+    for (unsigned byte = 0; byte < 4; ++byte) add_pixel(__byte_perm(word, 0, 0x4440 + byte));
+  }
+
+  __device__ void add_vector(uint4 vector) {
+    add_word(vector.x);
+    add_word(vector.y);
+    add_word(vector.z);
+    add_word(vector.w);
+  }
+
+  // Neighbouring levels start at different copies, or their threads would read the same banks.
+  __device__ std::uint32_t total(unsigned level) const {
+    std::uint32_t sum = 0;
+    for (unsigned i = 0; i < kVectorsPerLevel; ++i) {
+      const uint4 four =
+          reinterpret_cast<const uint4*>(counts[level])[(level + i) % kVectorsPerLevel];
+      sum += four.x + four.y + four.z + four.w;
+    }
+    return sum;
+  }
+};
