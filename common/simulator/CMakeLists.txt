@@ -1,0 +1,21 @@
+add_library(histeq_simulator STATIC
+  checkers/findings.cpp checkers/footprint.cpp checkers/knowledge.cpp checkers/races.cpp
+  executor/grid.cpp executor/warp.cpp
+  instructions/access.cpp instructions/atomics.cpp instructions/bits.cpp
+  instructions/collective.cpp instructions/control.cpp instructions/conversion.cpp
+  instructions/decoding.cpp instructions/floating.cpp instructions/integer.cpp
+  instructions/library.cpp instructions/logic.cpp instructions/table.cpp instructions/textures.cpp
+  memory/address_space.cpp memory/counting.cpp memory/request.cpp memory/texture.cpp
+  ptx/analysis.cpp ptx/decoder.cpp ptx/parser.cpp ptx/tokens.cpp)
+target_link_libraries(histeq_simulator PUBLIC histeq_settings)
+# Instructions change the rounding mode, and reading one must not be folded away.
+target_compile_options(histeq_simulator PRIVATE -frounding-math)
+
+# Compiled stages find the CUDA runtime's functions in this program itself.
+add_executable(histeq-sim-worker
+  ../worker/backend_simulator.cpp
+  runtime/allocations.cpp runtime/copies.cpp runtime/device.cpp runtime/launches.cpp
+  runtime/modules.cpp runtime/queue.cpp runtime/runtime.cpp runtime/streams.cpp
+  runtime/textures.cpp)
+target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulator)
+set_property(TARGET histeq-sim-worker PROPERTY ENABLE_EXPORTS ON)

@@ -1,0 +1,46 @@
+/// @file
+/// Collects what the checkers find during one call.
+#pragma once
+
+#include "common/simulator/memory/region.hpp"
+#include "common/simulator/stop.hpp"
+
+/// @cond
+namespace histeq::simulator {
+
+class Findings {
+ public:
+  // Keeps the first finding for each kind and pair of lines.
+  void add(Finding finding);
+  [[noreturn]] void stop(Finding finding);
+  [[nodiscard]] bool has(std::string_view kind, const Place& place, const Place& other) const;
+
+  // Lanes that updated one word from the same line lost an update: no __syncwarp() mends that.
+  void note_collision(const Place& place);
+
+  // Garbage is harmless until it decides something. Its source is noted where it is read, and
+  // becomes a finding by blame(). `describe` is called only the first time for a line.
+  template <class Describe>
+  Origin suspect(const char* kind, const Place& place, Describe describe) {
+    for (std::size_t i = kNeverWritten + 1; i < suspects_.size(); ++i) {
+      if (suspects_[i].place.line == place.line && suspects_[i].kind == kind &&
+          suspects_[i].place == place)
+        return static_cast<Origin>(i);
+    }
+    if (suspects_.size() <= kLastOrigin) suspects_.push_back({kind, place, {}, describe()});
+    return static_cast<Origin>(suspects_.size() - 1);
+  }
+  void blame(Origin origin, const Place& where, std::string_view consequence);
+
+  // The few that explain most, causes before their effects.
+  [[nodiscard]] std::vector<Finding> report() const;
+
+ private:
+  static constexpr std::size_t kLastOrigin = 255;
+
+  std::vector<Finding> found_;
+  std::vector<Finding> suspects_{kNeverWritten + 1};
+};
+
+}  // namespace histeq::simulator
+/// @endcond

@@ -1,0 +1,50 @@
+#include "common/simulator/checkers/knowledge.hpp"
+
+#include <algorithm>
+
+namespace histeq::simulator {
+namespace {
+
+std::uint32_t key_of(std::uint32_t block, unsigned warp, Scope scope) {
+  return block << 7 | warp << 1 | static_cast<unsigned>(scope == Scope::device);
+}
+
+}  // namespace
+
+Knowledge::Knowledge(std::uint32_t block, unsigned warp, Scope scope, Tick before)
+    : entries_(std::make_shared<const std::vector<Entry>>(
+          1, Entry{key_of(block, warp, scope), before})) {}
+
+void Knowledge::merge(const Knowledge& other) {
+  if (other.empty() || entries_ == other.entries_) return;
+  if (empty()) {
+    entries_ = other.entries_;
+    return;
+  }
+  std::vector<Entry> merged;
+  std::ranges::merge(*entries_, *other.entries_, std::back_inserter(merged));
+  // Of equal keys the last has the latest tick.
+  const auto last = std::unique(merged.rbegin(), merged.rend(),
+                                [](Entry a, Entry b) { return a.first == b.first; });
+  merged.erase(merged.begin(), last.base());
+  if (merged == *other.entries_) {
+    entries_ = other.entries_;
+  } else if (merged != *entries_) {
+    entries_ = std::make_shared<const std::vector<Entry>>(std::move(merged));
+  }
+}
+
+bool Knowledge::covers(const Stamp& stamp, bool in_same_block) const {
+  if (empty()) return false;
+  const auto has = [&](unsigned warp, Scope scope) {
+    const std::uint32_t key = key_of(stamp.block(), warp, scope);
+    const auto found = std::ranges::lower_bound(*entries_, key, {}, &Entry::first);
+    return found != entries_->end() && found->first == key && stamp.tick < found->second;
+  };
+  const auto within = [&](Scope scope) {
+    return has(stamp.thread() / kLanes, scope) || has(kWholeBlock, scope);
+  };
+  return within(Scope::device) || (in_same_block && within(Scope::block));
+}
+
+}  // namespace histeq::simulator

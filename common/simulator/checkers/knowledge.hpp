@@ -1,0 +1,32 @@
+/// @file
+/// What fences and flags have told a warp about the past of others.
+#pragma once
+
+#include <memory>
+
+#include "common/simulator/checkers/shadow.hpp"
+#include "common/simulator/program.hpp"
+
+/// @cond
+namespace histeq::simulator {
+
+// For some warps and whole blocks, the tick before which their accesses are known. A value that
+// is cheap to copy, and to merge with itself.
+class Knowledge {
+ public:
+  static constexpr unsigned kWholeBlock = 32;
+
+  Knowledge() = default;
+  Knowledge(std::uint32_t block, unsigned warp, Scope scope, Tick before);
+
+  [[nodiscard]] bool empty() const { return !entries_; }
+  void merge(const Knowledge& other);
+  [[nodiscard]] bool covers(const Stamp& stamp, bool in_same_block) const;
+
+ private:
+  using Entry = std::pair<std::uint32_t, Tick>;
+  std::shared_ptr<const std::vector<Entry>> entries_;
+};
+
+}  // namespace histeq::simulator
+/// @endcond

@@ -1,0 +1,148 @@
+/// @file
+/// A running launch: its grid, its blocks and their warps.
+#pragma once
+
+#include <cstring>
+#include <unordered_map>
+
+#include "common/simulator/checkers/findings.hpp"
+#include "common/simulator/checkers/footprint.hpp"
+#include "common/simulator/checkers/knowledge.hpp"
+#include "common/simulator/counters.hpp"
+#include "common/simulator/memory/address_space.hpp"
+#include "common/simulator/memory/texture.hpp"
+
+/// @cond
+namespace histeq::simulator {
+
+struct Extent {
+  std::array<unsigned, 3> sides{1, 1, 1};
+
+  [[nodiscard]] std::uint64_t count() const {
+    return std::uint64_t{sides[0]} * sides[1] * sides[2];
+  }
+  [[nodiscard]] unsigned coordinate(unsigned index, unsigned axis) const {
+    for (unsigned i = 0; i < axis; ++i) index /= sides[i];
+    return index % sides[axis];
+  }
+};
+
+struct LaunchShape {
+  Extent grid;
+  Extent block;
+  std::size_t dynamic_shared_bytes = 0;
+  unsigned resident_blocks = 1;
+  unsigned multiprocessors = 1;
+  std::uint64_t grid_barrier = 0;  // Where a cooperative launch keeps it.
+  std::uint64_t patience = 0;      // Instructions that may run without any block finishing.
+};
+
+// What kernels act on, beside their own state.
+struct World {
+  AddressSpace memory;
+  std::map<std::uint64_t, Texture> textures;
+  Findings findings;
+  std::map<Place, Counts> counts;
+};
+
+struct Grid {
+  Grid(const Kernel& kernel, const LaunchShape& shape, World& world, Footprint& footprint)
+      : kernel(kernel),
+        shape(shape),
+        world(world),
+        footprint(footprint),
+        counts(kernel.places.size()) {}
+
+  // "block 3, thread (1, 2)".
+  [[nodiscard]] std::string describe(std::uint32_t who) const;
+
+  const Kernel& kernel;
+  const LaunchShape& shape;
+  World& world;
+  Footprint& footprint;
+  Region parameters{"the kernel's parameters", Space::parameter};
+  std::vector<Counts> counts;  // By place.
+  Tick now = 1;
+  std::uint64_t spent = 0;                                   // Of the shape's patience.
+  std::unordered_map<const std::uint8_t*, Knowledge> flags;  // What a strong read there learns.
+  std::unordered_map<std::uint32_t, Tick> last_signal;  // Each block's last strong global write.
+};
+
+struct Block;
+
+// A predicate is a Mask in lanes[0].
+struct alignas(64) Register {
+  std::array<std::uint64_t, kLanes> lanes;
+};
+
+// Which lanes of a register hold garbage, and where it came from.
+struct Garbage {
+  Mask lanes = 0;
+  Origin origin = kDefined;
+};
+
+// Lanes that are at the same instruction.
+struct Path {
+  enum class State : std::uint8_t { runnable, yielded, at_barrier, at_warp_sync };
+  std::uint32_t next = 0;
+  Mask lanes = 0;
+  State state = State::runnable;
+};
+
+struct Warp {
+  Warp(Grid& grid, Block& block, unsigned index) : grid(grid), block(block), index(index) {}
+
+  std::array<std::uint64_t, kLanes>& operator[](RegisterIndex i) { return registers[i].lanes; }
+  [[nodiscard]] Mask predicate(RegisterIndex i) const {
+    return static_cast<Mask>(registers[i].lanes[0]);
+  }
+  void set_predicate(RegisterIndex i, Mask lanes, Mask value) {
+    registers[i].lanes[0] = (predicate(i) & ~lanes) | (value & lanes);
+  }
+  void set_garbage(RegisterIndex i, Mask lanes, Garbage value) {
+    garbage[i].lanes = (garbage[i].lanes & ~lanes) | (value.lanes & lanes);
+    if ((value.lanes & lanes) != 0) garbage[i].origin = value.origin;
+    has_garbage = has_garbage || garbage[i].lanes != 0;
+  }
+
+  [[nodiscard]] std::uint32_t who(unsigned lane) const;
+  [[nodiscard]] std::string describe(unsigned lane) const { return grid.describe(who(lane)); }
+  [[nodiscard]] const Place& place(const Instruction& instruction) const {
+    return grid.kernel.places[instruction.place];
+  }
+  [[nodiscard]] Counts& counts(const Instruction& instruction) const {
+    return grid.counts[instruction.place];
+  }
+
+  Grid& grid;
+  Block& block;
+  unsigned index;
+  std::vector<Register> registers;
+  std::vector<Garbage> garbage;
+  bool has_garbage = false;
+  Mask carry = 0;
+  Mask alive = 0;
+  std::vector<Path> paths;
+  std::vector<Region> local;  // One a lane, if the kernel has any.
+
+  Tick all_synced = 0;
+  std::vector<std::array<Tick, kLanes>> pair_synced;  // Made by the first partial __syncwarp().
+  Knowledge acquired;
+  Knowledge released;  // As of its last fence.
+};
+
+struct Block {
+  std::uint32_t index = 0;
+  std::vector<Warp> warps;
+  std::vector<Region> shared;  // In the order of Kernel::shared.
+  Tick synced = 0;             // Its last barrier.
+  bool has_polled = false;
+  Knowledge acquired;
+};
+
+inline std::uint32_t Warp::who(unsigned lane) const {
+  return block.index << kThreadBits | (index * kLanes + lane);
+}
+
+}  // namespace histeq::simulator
+/// @endcond

@@ -1,0 +1,293 @@
+// Loads, stores, atomics and asynchronous copies.
+#include <algorithm>
+
+#include "common/simulator/checkers/races.hpp"
+#include "common/simulator/instructions/decoding.hpp"
+#include "common/simulator/instructions/lanewise.hpp"
+#include "common/simulator/memory/request.hpp"
+
+namespace histeq::simulator {
+namespace {
+
+// A switch, so that each copy has a fixed size and is a single move.
+U64 read_element(const std::uint8_t* from, unsigned bytes, bool is_signed = false) {
+  const auto read = [&]<class T>(T value) {
+    std::memcpy(&value, from, sizeof(T));
+    return is_signed ? to_register(static_cast<std::make_signed_t<T>>(value)) : U64{value};
+  };
+  switch (bytes) {
+    case 1:
+      return read(U8{});
+    case 2:
+      return read(U16{});
+    case 4:
+      return read(U32{});
+    default:
+      return read(U64{});
+  }
+}
+
+void write_element(std::uint8_t* to, unsigned bytes, U64 value) {
+  if (bytes == 4) {
+    std::memcpy(to, &value, 4);
+  } else {
+    std::memcpy(to, &value, bytes);
+  }
+}
+
+Origin origin_in(const Warp& warp, RegisterIndex index, unsigned lane) {
+  return (warp.garbage[index].lanes & bit(lane)) != 0 ? warp.garbage[index].origin : kDefined;
+}
+
+void note_signals(Warp& warp, const Instruction& instruction, Target any) {
+  if (any.region->space != Space::global || (instruction.traits & kStrong) == 0) return;
+  if ((instruction.traits & kWrites) != 0) warp.grid.last_signal[warp.block.index] = warp.grid.now;
+  warp.block.has_polled |= instruction.acquires;
+}
+
+void load(Warp& warp, const Instruction& instruction, Mask lanes) {
+  const Targets targets = begin_request(warp, instruction, lanes);
+  const std::size_t size = instruction.element_bytes;
+  for (unsigned i = 0; i < instruction.elements; ++i) {
+    auto& result = warp[instruction.operands[i]];
+    Garbage garbage;
+    for_lanes(lanes, [&](unsigned lane) {
+      const Target element{targets[lane].region, targets[lane].offset + i * size};
+      result[lane] = read_element(element.pointer(), size, instruction.is_signed);
+      if (element.region->origin_of(element.offset, size) == kDefined) return;
+      garbage = {garbage.lanes | bit(lane), origin_at(warp, lane, instruction, element, size)};
+    });
+    warp.set_garbage(instruction.operands[i], lanes, garbage);
+  }
+  for_lanes(lanes, [&](unsigned lane) {
+    if (!targets[lane].can_race()) return;
+    if (instruction.acquires) acquire(warp, targets[lane].pointer());
+    check_race(warp, lane, instruction, *targets[lane].region, targets[lane].offset, false);
+  });
+  note_signals(warp, instruction, targets[first_lane(lanes)]);
+}
+
+void store(Warp& warp, const Instruction& instruction, Mask lanes) {
+  if (instruction.releases != Scope::none) order_by_fence(warp, instruction.releases);
+  const Targets targets = begin_request(warp, instruction, lanes);
+  const std::size_t size = instruction.element_bytes;
+  for_lanes(lanes, [&](unsigned lane) {
+    Region& region = *targets[lane].region;
+    bool is_silent = true;
+    for (unsigned i = 0; i < instruction.elements; ++i) {
+      const Target element{&region, targets[lane].offset + i * size};
+      const U64 old = read_element(element.pointer(), size);
+      write_element(element.pointer(), size, warp[instruction.source(1 + i)][lane]);
+      is_silent = is_silent && old == read_element(element.pointer(), size) &&
+                  region.origin_of(element.offset, size) != kNeverWritten;
+      region.set_origin(element.offset, size, origin_in(warp, instruction.source(1 + i), lane));
+    }
+    if (!targets[lane].can_race()) return;
+    check_race(warp, lane, instruction, region, targets[lane].offset, is_silent);
+    if ((instruction.traits & kStrong) != 0) publish(warp, targets[lane].pointer());
+  });
+  note_signals(warp, instruction, targets[first_lane(lanes)]);
+}
+
+void atomic(Warp& warp, const Instruction& instruction, Mask lanes) {
+  if (instruction.releases != Scope::none) order_by_fence(warp, instruction.releases);
+  const Targets targets = begin_request(warp, instruction, lanes);
+  const auto& [name, form] = atomic_forms()[instruction.mode];
+  const bool replaces = name.starts_with("exch");
+  const unsigned size = instruction.element_bytes;
+  const RegisterIndex b = instruction.source(1);
+  const RegisterIndex c = instruction.operands[instruction.count - 1];
+  Garbage garbage;
+  for_lanes(lanes, [&](unsigned lane) {
+    const Target target = targets[lane];
+    const U64 old = read_element(target.pointer(), size);
+    write_element(target.pointer(), size,
+                  form.update(old, warp[b][lane], warp[c][lane], target.region->space));
+    warp[instruction.operands[0]][lane] = old;
+    if (warp.has_garbage || target.region->origin_of(target.offset, size) != kDefined) {
+      const Origin found = origin_at(warp, lane, instruction, target, size);
+      if (found != kDefined) garbage = {garbage.lanes | bit(lane), found};
+      target.region->set_origin(target.offset, size,
+                                found != kDefined && !replaces ? found : origin_in(warp, c, lane));
+    }
+    if (instruction.acquires) acquire(warp, target.pointer());
+    check_race(warp, lane, instruction, *target.region, target.offset, false);
+    publish(warp, target.pointer());
+  });
+  warp.set_garbage(instruction.operands[0], lanes, garbage);
+  note_signals(warp, instruction, targets[first_lane(lanes)]);
+}
+
+// Done at once, so a missing wait for it goes unseen. The source's offset is in `mode`.
+void async_copy(Warp& warp, const Instruction& instruction, Mask lanes) {
+  const unsigned size = instruction.bytes();
+  Instruction reading = instruction;
+  reading.operands[0] = instruction.source(1);
+  reading.offset = static_cast<U64>(static_cast<S32>(instruction.mode));
+  reading.space = Space::global;
+  reading.traits = kReads;
+  Mask whole = 0;
+  for_lanes(lanes, [&](unsigned lane) {
+    const auto wanted = static_cast<U32>(warp[instruction.source(2)][lane]);
+    if (wanted != 0 && wanted != size)
+      throw Unsupported("asynchronous copies that are partly filled with zeros");
+    whole |= Mask{wanted != 0} << lane;
+  });
+  const Targets from = begin_request(warp, reading, whole);
+  const Targets to = begin_request(warp, instruction, lanes);
+  for_lanes(lanes, [&](unsigned lane) {
+    std::memset(to[lane].pointer(), 0, size);
+    Origin origin = kDefined;
+    if ((whole & bit(lane)) != 0) {
+      std::memcpy(to[lane].pointer(), from[lane].pointer(), size);
+      origin = origin_at(warp, lane, reading, from[lane], size);
+      if (from[lane].can_race())
+        check_race(warp, lane, reading, *from[lane].region, from[lane].offset, false);
+    }
+    to[lane].region->set_origin(to[lane].offset, size, origin);
+    check_race(warp, lane, instruction, *to[lane].region, to[lane].offset, false);
+  });
+}
+
+Space take_space(Decoding& decoding) {
+  const std::string_view space = decoding.take({"global", "shared", "shared::cta", "local", "const",
+                                                "param", "param::entry", "param::func"});
+  if (space.starts_with("shared")) return Space::shared;
+  if (space.starts_with("param")) return Space::parameter;
+  return space == "global"  ? Space::global
+         : space == "local" ? Space::local
+         : space == "const" ? Space::constant
+                            : Space::generic;
+}
+
+// Takes what loads, stores and atomics have in common.
+void take_ordering(Decoding& decoding, std::uint8_t traits) {
+  Instruction& instruction = decoding.instruction;
+  instruction.space = take_space(decoding);
+  instruction.traits = traits;
+  instruction.tracks_undefined = true;
+  const std::string_view order =
+      decoding.take({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"});
+  const Scope scope = decoding.take({"cta", "gpu", "sys"}) == "cta" ? Scope::block : Scope::device;
+  // Bypassing L1 was how flags were written before there were atomic loads and stores.
+  const std::string_view cache = decoding.take({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  if (order == "volatile" || cache == "cg" || cache == "cv" || cache == "wt") {
+    instruction.traits |= (traits & kWrites) != 0 ? kVolatile | kStrong : kVolatile;
+    // Shared memory keeps a thread's stores in order, so there a volatile flag needs no fence.
+    if (instruction.space == Space::shared) instruction.releases = Scope::block;
+  } else if (!order.empty() && order != "weak") {
+    instruction.traits |= kStrong;
+    if (order == "release" || order == "acq_rel") instruction.releases = scope;
+  }
+}
+
+Type take_elements(Decoding& decoding) {
+  Instruction& instruction = decoding.instruction;
+  const std::string_view vector = decoding.take({"v2", "v4"});
+  const std::string_view type = decoding.take({"b8", "u8", "s8", "b16", "u16", "s16", "b32", "u32",
+                                               "s32", "f32", "b64", "u64", "s64", "f64"});
+  decoding.require(!type.empty());
+  instruction.elements = vector.empty() ? 1 : vector[1] - '0';
+  instruction.element_bytes = type[1] == '8' ? 1 : type[1] == '1' ? 2 : type[1] == '3' ? 4 : 8;
+  instruction.is_signed = type[0] == 's';
+  return type == "f32" ? Type::f32 : type == "f64" ? Type::f64 : Type::b64;
+}
+
+}  // namespace
+
+void decode_load(Decoding& decoding) {
+  Instruction& instruction = decoding.instruction;
+  take_ordering(decoding, kReads);
+  take_elements(decoding);
+  instruction.is_read_only_path = decoding.has("nc");
+  decoding.add_results(decoding.operand(0));
+  instruction.offset = decoding.add_address(decoding.operand(1));
+  decoding.require(instruction.results == instruction.elements);
+  instruction.run = load;
+}
+
+void decode_store(Decoding& decoding) {
+  Instruction& instruction = decoding.instruction;
+  take_ordering(decoding, kWrites);
+  instruction.offset = decoding.add_address(decoding.operand(0));
+  decoding.add_sources(decoding.operand(1), take_elements(decoding));
+  decoding.require(instruction.count == 1 + instruction.elements);
+  instruction.run = store;
+}
+
+void decode_atomic(Decoding& decoding) {
+  Instruction& instruction = decoding.instruction;
+  take_ordering(decoding, kReads | kWrites | kStrong);
+  const std::string name = decoding.take_rest();
+  const auto form =
+      std::ranges::find(atomic_forms(), name, &std::pair<std::string, AtomicForm>::first);
+  decoding.require(form != atomic_forms().end());
+  const Type type = form->second.type;
+  instruction.mode = static_cast<std::uint32_t>(form - atomic_forms().begin());
+  instruction.elements = 1;
+  instruction.element_bytes = type == Type::b16                        ? 2
+                              : type == Type::b32 || type == Type::f32 ? 4
+                                                                       : 8;
+  instruction.is_compare_and_swap = name.starts_with("cas");
+  // These only ever move one way, so a stale read that merely decides whether to try is harmless.
+  if (name.starts_with("min") || name.starts_with("max") || name.starts_with("or") ||
+      name.starts_with("and"))
+    instruction.traits |= kTested;
+
+  std::size_t next = 0;
+  decoding.add_results(decoding.opcode == "atom"
+                           ? decoding.operand(next++)
+                           : ptx::Operand{.form = ptx::Operand::Form::name, .name = "_"});
+  instruction.offset = decoding.add_address(decoding.operand(next++));
+  decoding.add_sources(decoding.operand(next++), type);
+  if (instruction.is_compare_and_swap) decoding.add_sources(decoding.operand(next), type);
+  decoding.require(instruction.results == 1 &&
+                   instruction.count == (instruction.is_compare_and_swap ? 4 : 3));
+  instruction.run = atomic;
+}
+
+void decode_async_copy(Decoding& decoding) {
+  Instruction& instruction = decoding.instruction;
+  decoding.require(decoding.has("async"));
+  if (!decoding.take({"commit_group", "wait_group", "wait_all"}).empty()) {
+    decode_hint(decoding);
+    return;
+  }
+  decoding.require(!decoding.take({"ca", "cg"}).empty() && take_space(decoding) == Space::shared &&
+                   decoding.has("global"));
+  const std::uint64_t size = decoding.operand(2).value;
+  decoding.require(size == 4 || size == 8 || size == 16);
+  instruction.offset = decoding.add_address(decoding.operand(0));
+  instruction.mode = static_cast<std::uint32_t>(decoding.add_address(decoding.operand(1)));
+  decoding.add_sources(decoding.operand(decoding.operand_count() > 3 ? 3 : 2), Type::b32);
+  decoding.require(instruction.count == 3);
+  instruction.space = Space::shared;
+  instruction.traits = kWrites;
+  instruction.elements = 1;
+  instruction.element_bytes = static_cast<std::uint8_t>(size);
+  instruction.tracks_undefined = true;
+  instruction.run = async_copy;
+}
+
+void decode_address_conversion(Decoding& decoding) {
+  const bool from_generic = decoding.has("to");
+  const Space space = take_space(decoding);
+  // Global, constant and parameter addresses are generic already.
+  const U64 base = space == Space::shared || space == Space::local ? window(space) : 0;
+  decoding.add_results(decoding.operand(0));
+  decoding.add_sources(decoding.operand(1), Type::b64);
+  if (decoding.opcode == "isspacep") {
+    decoding.add_sources({.value = static_cast<U64>(space)}, Type::b64);
+    decoding.instruction.run =
+        lanewise([](U64 address, U64 wanted) -> bool {
+          return std::max(space_of(address), Space::global) == static_cast<Space>(wanted);
+        }).run;
+  } else {
+    decoding.require(decoding.has("u64"));
+    decoding.add_sources({.value = from_generic ? -base : base}, Type::b64);
+    decoding.instruction.run = forms().at("add.u64").run;
+  }
+  decoding.require(decoding.instruction.results == 1 && decoding.instruction.count == 3);
+}
+
+}  // namespace histeq::simulator

@@ -1,0 +1,127 @@
+/// @file
+/// A kernel, decoded once and ready to run.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/simulator/observations.hpp"
+
+/// @cond
+namespace histeq::simulator {
+
+inline constexpr unsigned kLanes = 32;
+using Mask = std::uint32_t;  // A bit for each lane.
+inline constexpr Mask kAllLanes = ~Mask{0};
+
+constexpr Mask bit(unsigned lane) { return Mask{1} << lane; }
+constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }
+
+template <class Visit>
+void for_lanes(Mask mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(first_lane(mask));
+}
+
+// Constants and special registers are registers too, so every operand is an index.
+using RegisterIndex = std::uint32_t;
+inline constexpr RegisterIndex kSink = 0;  // Takes results that nothing reads.
+inline constexpr RegisterIndex kNoGuard = kSink;
+
+struct Warp;
+struct Instruction;
+using Handler = void (*)(Warp&, const Instruction&, Mask);
+
+enum class Flow : std::uint8_t {
+  next,
+  branch,
+  exit,
+  barrier,    // Waits for the block.
+  warp_sync,  // Waits for the lanes that its last operand names.
+};
+
+enum class Space : std::uint8_t { generic, global, shared, local, constant, parameter };
+
+// What kind of memory access an instruction makes. The race checker compares these.
+enum Trait : std::uint8_t {
+  kWrites = 1,
+  kStrong = 2,  // Atomic in the memory model's sense: two such accesses never race.
+  kVolatile = 4,
+  kTested = 8,   // A read that is only compared, or an atomic that such a read may run ahead of.
+  kAgreed = 16,  // Several threads wrote this same value.
+  kReads = 32,
+};
+
+enum class Scope : std::uint8_t { none, block, device };
+
+struct Instruction {
+  static constexpr unsigned kMostOperands = 8;
+
+  Handler run = nullptr;
+  std::array<RegisterIndex, kMostOperands> operands{};  // Results, then sources.
+  std::uint8_t results = 0;
+  std::uint8_t count = 0;
+  RegisterIndex guard = kNoGuard;
+  bool guard_negated = false;
+  bool source_negated = false;  // Of a predicate source.
+  Flow flow = Flow::next;
+  std::uint32_t mode = 0;  // The handler's own; for a branch, its target.
+  std::uint16_t place = 0;
+  bool is_comparison = false;
+  bool tracks_undefined = false;  // The handler does, so the executor must not.
+
+  // Memory accesses. The address is the first source.
+  Space space = Space::generic;
+  std::uint8_t element_bytes = 0;
+  std::uint8_t elements = 0;
+  std::uint8_t traits = 0;
+  bool is_signed = false;
+  bool is_read_only_path = false;
+  bool is_compare_and_swap = false;
+  Scope releases = Scope::none;
+  std::uint64_t offset = 0;
+
+  // Set by analyse().
+  std::uint32_t rank = 0;            // Divergent lanes run lowest first, and so meet again.
+  bool ends_block = false;           // The next instruction can be jumped to.
+  bool polls = false;                // A strong read whose result steers the thread.
+  bool starts_polling_loop = false;  // Lanes that come round again let others run first.
+  bool acquires = false;             // A strong read whose result is used.
+  bool is_rolled = false;            // A barrier in a loop that loads nothing from global memory.
+
+  [[nodiscard]] RegisterIndex source(unsigned i) const { return operands[results + i]; }
+  [[nodiscard]] unsigned bytes() const { return element_bytes * elements; }
+};
+
+using Special = std::uint64_t (*)(const Warp&, unsigned lane);
+
+struct SharedVariable {
+  std::string name;
+  std::size_t bytes = 0;
+};
+
+struct Kernel {
+  struct Parameter {
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+  };
+
+  std::string name;
+  std::vector<Instruction> instructions;
+  std::vector<std::string> lacks;  // What each unsupported instruction is.
+  std::vector<Place> places;
+  RegisterIndex registers = kSink + 1;
+  std::vector<std::pair<RegisterIndex, std::uint64_t>> constants;
+  std::vector<std::pair<RegisterIndex, Special>> specials;
+  std::vector<Parameter> parameters;
+  std::vector<SharedVariable> shared{{"dynamic shared memory", 0}};
+  std::size_t parameter_bytes = 0;
+  std::size_t static_shared_bytes = 0;
+  std::size_t local_bytes = 0;
+  std::uint64_t most_threads = 0;
+};
+
+}  // namespace histeq::simulator
+/// @endcond

@@ -1,0 +1,218 @@
+#include <algorithm>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "common/simulator/ptx/decoder.hpp"
+
+namespace histeq::simulator {
+namespace {
+
+using Code = std::vector<Instruction>;
+using Marks = std::vector<bool>;
+
+bool reads_memory(const Instruction& instruction) { return (instruction.traits & kReads) != 0; }
+
+bool has_result_in(const Instruction& instruction, const Marks& marks) {
+  return std::any_of(instruction.operands.begin(),
+                     instruction.operands.begin() + instruction.results,
+                     [&](RegisterIndex result) { return result != kSink && marks[result]; });
+}
+
+// The registers that `seed` marks, and all that those are computed from, back as far as a load.
+template <class Seed>
+Marks feeding(const Kernel& kernel, Seed seed) {
+  Marks marks(kernel.registers);
+  for (const Instruction& instruction : kernel.instructions) seed(instruction, marks);
+  for (Marks before; before != marks;) {
+    before = marks;
+    std::for_each(kernel.instructions.rbegin(), kernel.instructions.rend(),
+                  [&](const Instruction& instruction) {
+                    if (reads_memory(instruction) || !has_result_in(instruction, marks)) return;
+                    for (unsigned i = instruction.results; i < instruction.count; ++i)
+                      marks[instruction.operands[i]] = true;
+                  });
+  }
+  return marks;
+}
+
+// Tells a flag from data, and the idioms that read ahead of an atomic from races.
+void classify_reads(Kernel& kernel) {
+  const Marks steers = feeding(kernel, [](const Instruction& instruction, Marks& marks) {
+    marks[instruction.guard] = true;
+  });
+  const Marks addresses = feeding(kernel, [](const Instruction& instruction, Marks& marks) {
+    if (instruction.traits != 0) marks[instruction.source(0)] = true;
+  });
+  const Marks expected = feeding(kernel, [](const Instruction& instruction, Marks& marks) {
+    if (instruction.is_compare_and_swap) marks[instruction.source(1)] = true;
+  });
+  Marks used(kernel.registers);
+  Marks more_than_compared(kernel.registers);
+  for (const Instruction& instruction : kernel.instructions) {
+    for (unsigned i = instruction.results; i < instruction.count; ++i) {
+      used[instruction.operands[i]] = true;
+      if (!instruction.is_comparison) more_than_compared[instruction.operands[i]] = true;
+    }
+  }
+  for (Instruction& instruction : kernel.instructions) {
+    if (!reads_memory(instruction)) continue;
+    if ((instruction.traits & kWrites) == 0) {
+      const bool is_flag =
+          has_result_in(instruction, steers) || has_result_in(instruction, addresses);
+      if (((instruction.traits & kVolatile) != 0 && is_flag) ||
+          has_result_in(instruction, expected))
+        instruction.traits |= kStrong;
+      if (!has_result_in(instruction, more_than_compared)) instruction.traits |= kTested;
+    }
+    instruction.acquires = (instruction.traits & kStrong) != 0 && has_result_in(instruction, used);
+    instruction.polls = instruction.acquires && has_result_in(instruction, steers);
+  }
+}
+
+class FlowGraph {
+ public:
+  explicit FlowGraph(Code& code) : code_(code) {
+    split_into_blocks();
+    find_loops();
+  }
+
+  // Topological, with a loop's exits after all of its body, and otherwise as written.
+  void rank_blocks() {
+    std::vector<std::set<std::size_t>> later(blocks_.size());
+    for (std::size_t from = 0; from < blocks_.size(); ++from)
+      later[from].insert(blocks_[from].next.begin(), blocks_[from].next.end());
+    for (const Loop& loop : loops_) {
+      later[loop.latch].erase(loop.header);
+      for (const std::size_t member : loop.body) {
+        for (const std::size_t exit : blocks_[member].next) {
+          if (!loop.body.contains(exit) && !is_back_edge(member, exit))
+            later[loop.latch].insert(exit);
+        }
+      }
+    }
+    std::vector<std::size_t> waits(blocks_.size());
+    for (const auto& targets : later) {
+      for (const std::size_t target : targets) ++waits[target];
+    }
+    std::set<std::pair<bool, std::size_t>> queue;  // Those that wait for nothing come first.
+    for (std::size_t block = 0; block < blocks_.size(); ++block)
+      queue.emplace(waits[block] > 0, block);
+    for (std::uint32_t rank = 0; !queue.empty();) {
+      const std::size_t block = queue.extract(queue.begin()).value().second;
+      for (Instruction& instruction : instructions_of(block)) instruction.rank = rank++;
+      for (const std::size_t target : later[block]) {
+        if (--waits[target] == 0 && queue.erase({true, target}) > 0) queue.emplace(false, target);
+      }
+    }
+  }
+
+  void mark_loops() {
+    for (const Loop& loop : loops_) {
+      bool polls = false;
+      bool loads = false;
+      for (const std::size_t member : loop.body) {
+        for (const Instruction& instruction : instructions_of(member)) {
+          polls = polls || instruction.polls;
+          loads = loads || (reads_memory(instruction) && (instruction.space == Space::global ||
+                                                          instruction.space == Space::generic));
+        }
+      }
+      if (polls) code_[blocks_[loop.header].begin].starts_polling_loop = true;
+      for (const std::size_t member : loop.body) {
+        for (Instruction& instruction : instructions_of(member))
+          instruction.is_rolled |= !loads && instruction.flow == Flow::barrier;
+      }
+    }
+  }
+
+ private:
+  struct Block {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::vector<std::size_t> next;
+    std::vector<std::size_t> previous;
+  };
+
+  struct Loop {
+    std::size_t header = 0;
+    std::size_t latch = 0;
+    std::set<std::size_t> body;
+  };
+
+  std::span<Instruction> instructions_of(std::size_t block) {
+    return {&code_[blocks_[block].begin], blocks_[block].end - blocks_[block].begin};
+  }
+
+  [[nodiscard]] bool is_back_edge(std::size_t from, std::size_t to) const {
+    return std::ranges::any_of(
+        loops_, [&](const Loop& loop) { return loop.latch == from && loop.header == to; });
+  }
+
+  void split_into_blocks() {
+    for (Instruction& instruction : code_) {
+      if (instruction.flow == Flow::branch || instruction.flow == Flow::exit)
+        instruction.ends_block = true;
+      if (instruction.flow == Flow::branch && instruction.mode > 0)
+        code_[instruction.mode - 1].ends_block = true;
+    }
+    std::vector<std::size_t> block_of(code_.size());
+    for (std::size_t i = 0, begin = 0; i < code_.size(); ++i) {
+      block_of[i] = blocks_.size();
+      if (code_[i].ends_block) blocks_.push_back({std::exchange(begin, i + 1), i + 1, {}, {}});
+    }
+    for (std::size_t from = 0; from < blocks_.size(); ++from) {
+      const Instruction& last = instructions_of(from).back();
+      const bool leaves = last.flow == Flow::branch || last.flow == Flow::exit;
+      if (last.flow == Flow::branch) blocks_[from].next.push_back(block_of[last.mode]);
+      if (!leaves || last.guard != kNoGuard) blocks_[from].next.push_back(from + 1);
+      for (const std::size_t to : blocks_[from].next) blocks_[to].previous.push_back(from);
+    }
+  }
+
+  void find_loops() {
+    Marks seen(blocks_.size());
+    Marks open(blocks_.size());
+    std::vector<std::pair<std::size_t, std::size_t>> stack{{0, 0}};  // A block, and its next edge.
+    while (!stack.empty()) {
+      const std::size_t block = stack.back().first;
+      const std::size_t edge = stack.back().second++;
+      seen[block] = true;
+      open[block] = edge < blocks_[block].next.size();
+      if (!open[block]) {
+        stack.pop_back();
+      } else if (const std::size_t to = blocks_[block].next[edge]; open[to]) {
+        loops_.push_back({to, block, body_of(to, block)});
+      } else if (!seen[to]) {
+        stack.emplace_back(to, 0);
+      }
+    }
+  }
+
+  [[nodiscard]] std::set<std::size_t> body_of(std::size_t header, std::size_t latch) const {
+    std::set<std::size_t> body{header};
+    for (std::vector<std::size_t> pending{latch}; !pending.empty();) {
+      const std::size_t block = pending.back();
+      pending.pop_back();
+      if (body.insert(block).second)
+        pending.insert(pending.end(), blocks_[block].previous.begin(),
+                       blocks_[block].previous.end());
+    }
+    return body;
+  }
+
+  Code& code_;
+  std::vector<Block> blocks_;
+  std::vector<Loop> loops_;
+};
+
+}  // namespace
+
+void analyse(Kernel& kernel) {
+  classify_reads(kernel);
+  FlowGraph graph(kernel.instructions);
+  graph.rank_blocks();
+  graph.mark_loops();
+}
+
+}  // namespace histeq::simulator

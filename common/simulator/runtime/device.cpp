@@ -1,0 +1,191 @@
+// The device's properties, and errors.
+#include <algorithm>
+
+#include "common/simulator/runtime/runtime.hpp"
+
+namespace histeq::simulator {
+
+const Limits& limits() {
+  // `small` has an H100's limits but few multiprocessors, so that small inputs make loops go round.
+  static constexpr std::array<Limits, 3> kDevices{
+      {{"small", 2, 2048, 32, std::size_t{227} << 10, 1024},
+       {"h100", 132, 2048, 32, std::size_t{227} << 10, 1024},
+       {"t4", 40, 1024, 16, std::size_t{64} << 10, 0}}};
+  const char* chosen = std::getenv("HISTEQ_SIM_DEVICE");
+  const std::string_view name = chosen != nullptr ? chosen : "small";
+  const auto* const found = std::ranges::find(kDevices, name, &Limits::name);
+  if (found == kDevices.end()) throw InputError("HISTEQ_SIM_DEVICE must be small, h100 or t4");
+  return *found;
+}
+
+unsigned Limits::blocks_that_fit(unsigned threads, std::size_t shared_bytes) const {
+  if (threads == 0 || threads > kThreadsPerBlock) return 0;
+  const unsigned warps = (threads + kLanes - 1) / kLanes;
+  const std::size_t by_shared = shared_per_multiprocessor() /
+                                std::max<std::size_t>(1, shared_bytes + shared_reserved_per_block);
+  return static_cast<unsigned>(std::min<std::size_t>(
+      {blocks_per_multiprocessor, threads_per_multiprocessor / kLanes / warps, by_shared}));
+}
+
+namespace {
+
+std::size_t attribute(cudaDeviceAttr name) {
+  switch (name) {
+    case cudaDevAttrMaxThreadsPerBlock:
+    case cudaDevAttrMaxBlockDimX:
+    case cudaDevAttrMaxBlockDimY:
+      return Limits::kThreadsPerBlock;
+    case cudaDevAttrMaxBlockDimZ:
+      return 64;
+    case cudaDevAttrMaxGridDimX:
+      return 0x7fffffff;
+    case cudaDevAttrMaxGridDimY:
+    case cudaDevAttrMaxGridDimZ:
+      return 65535;
+    case cudaDevAttrWarpSize:
+      return kLanes;
+    case cudaDevAttrMultiProcessorCount:
+      return limits().multiprocessors;
+    case cudaDevAttrMaxThreadsPerMultiProcessor:
+      return limits().threads_per_multiprocessor;
+    case cudaDevAttrMaxBlocksPerMultiprocessor:
+      return limits().blocks_per_multiprocessor;
+    case cudaDevAttrMaxSharedMemoryPerBlock:
+      return Limits::kDefaultSharedBytes;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
+      return limits().shared_per_block;
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
+      return limits().shared_per_multiprocessor();
+    case cudaDevAttrReservedSharedMemoryPerBlock:
+      return limits().shared_reserved_per_block;
+    case cudaDevAttrMaxRegistersPerBlock:
+    case cudaDevAttrMaxRegistersPerMultiprocessor:
+    case cudaDevAttrTotalConstantMemory:
+      return 65536;
+    case cudaDevAttrL2CacheSize:
+      return std::size_t{50} << 20;
+    case cudaDevAttrTextureAlignment:
+      return Limits::kTextureAlignment;
+    case cudaDevAttrTexturePitchAlignment:
+      return Limits::kTexturePitchAlignment;
+    case cudaDevAttrComputeCapabilityMajor:
+      return Limits::kArchitecture / 10;
+    case cudaDevAttrComputeCapabilityMinor:
+      return Limits::kArchitecture % 10;
+    case cudaDevAttrAsyncEngineCount:
+      return 2;
+    case cudaDevAttrCooperativeLaunch:
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrCanMapHostMemory:
+    case cudaDevAttrHostRegisterSupported:
+    case cudaDevAttrManagedMemory:
+    case cudaDevAttrMemoryPoolsSupported:
+    case cudaDevAttrUnifiedAddressing:
+      return 1;
+    default:
+      throw Unsupported("device attribute {}", static_cast<int>(name));
+  }
+}
+
+cudaDeviceProp properties() {
+  const auto get = [](cudaDeviceAttr name) { return static_cast<int>(attribute(name)); };
+  cudaDeviceProp device{};
+  fmt::format_to_n(device.name, sizeof(device.name) - 1, "histeq simulator ({})", limits().name);
+  device.totalGlobalMem = Limits::kMemoryBytes;
+  device.major = get(cudaDevAttrComputeCapabilityMajor);
+  device.minor = get(cudaDevAttrComputeCapabilityMinor);
+  device.warpSize = get(cudaDevAttrWarpSize);
+  device.multiProcessorCount = get(cudaDevAttrMultiProcessorCount);
+  device.maxThreadsPerBlock = get(cudaDevAttrMaxThreadsPerBlock);
+  device.maxThreadsPerMultiProcessor = get(cudaDevAttrMaxThreadsPerMultiProcessor);
+  device.maxBlocksPerMultiProcessor = get(cudaDevAttrMaxBlocksPerMultiprocessor);
+  device.regsPerBlock = device.regsPerMultiprocessor = get(cudaDevAttrMaxRegistersPerBlock);
+  device.l2CacheSize = get(cudaDevAttrL2CacheSize);
+  device.asyncEngineCount = get(cudaDevAttrAsyncEngineCount);
+  device.cooperativeLaunch = device.concurrentKernels = device.canMapHostMemory =
+      device.unifiedAddressing = 1;
+  device.sharedMemPerBlock = attribute(cudaDevAttrMaxSharedMemoryPerBlock);
+  device.sharedMemPerBlockOptin = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  device.sharedMemPerMultiprocessor = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+  device.reservedSharedMemPerBlock = attribute(cudaDevAttrReservedSharedMemoryPerBlock);
+  device.totalConstMem = attribute(cudaDevAttrTotalConstantMemory);
+  device.textureAlignment = attribute(cudaDevAttrTextureAlignment);
+  device.texturePitchAlignment = attribute(cudaDevAttrTexturePitchAlignment);
+  for (int axis = 0; axis < 3; ++axis) {
+    device.maxThreadsDim[axis] = get(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
+    device.maxGridSize[axis] = get(static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis));
+  }
+  return device;
+}
+
+std::pair<const char*, const char*> words_for(cudaError_t error) {
+#define HISTEQ_ERROR(name, meaning) \
+  case name:                        \
+    return { #name, meaning }
+  switch (error) {
+    HISTEQ_ERROR(cudaSuccess, "no error");
+    HISTEQ_ERROR(cudaErrorInvalidValue, "an argument is out of range");
+    HISTEQ_ERROR(cudaErrorMemoryAllocation, "out of memory");
+    HISTEQ_ERROR(cudaErrorInvalidConfiguration, "the grid or the block is empty or too large");
+    HISTEQ_ERROR(cudaErrorInvalidSymbol, "that is not a __device__ or __constant__ variable");
+    HISTEQ_ERROR(cudaErrorInvalidMemcpyDirection, "the pointers do not fit that direction of copy");
+    HISTEQ_ERROR(cudaErrorInvalidDevice, "there is no such device");
+    HISTEQ_ERROR(cudaErrorInvalidDeviceFunction, "that is not a kernel");
+    HISTEQ_ERROR(cudaErrorInvalidResourceHandle, "that stream was never created, or was destroyed");
+    HISTEQ_ERROR(cudaErrorInvalidChannelDescriptor, "a texture cannot have that format");
+    HISTEQ_ERROR(cudaErrorIllegalState, "the stream's capture is not in the right state for this");
+    HISTEQ_ERROR(cudaErrorHostMemoryAlreadyRegistered, "part of that memory is pinned already");
+    HISTEQ_ERROR(cudaErrorHostMemoryNotRegistered, "that memory was not registered");
+    HISTEQ_ERROR(cudaErrorLaunchFailure, "a kernel or a copy failed");
+    HISTEQ_ERROR(cudaErrorCooperativeLaunchTooLarge, "more blocks than the device runs at once");
+    HISTEQ_ERROR(cudaErrorStreamCaptureUnsupported, "not allowed while a stream is captured");
+    HISTEQ_ERROR(cudaErrorStreamCaptureUnjoined,
+                 "a stream was not joined back to the capture's origin");
+    HISTEQ_ERROR(cudaErrorStreamCaptureIsolation,
+                 "a captured stream cannot wait for work outside the capture");
+    HISTEQ_ERROR(cudaErrorStreamCaptureImplicit,
+                 "the default stream cannot be used during a capture");
+    HISTEQ_ERROR(cudaErrorNotSupported, "the simulator cannot do this");
+    default:
+      return {"cudaErrorUnknown", "unknown error"};
+  }
+#undef HISTEQ_ERROR
+}
+
+template <class Value>
+cudaError_t answer(Value* result, Value value) {
+  *result = value;
+  return cudaSuccess;
+}
+
+}  // namespace
+}  // namespace histeq::simulator
+
+using namespace histeq::simulator;
+
+cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
+cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
+cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
+cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int /*device*/) {
+  return answer(result, properties());
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return guarded([&](Runtime&) { require(device == 0, cudaErrorInvalidDevice); });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr name, int /*device*/) {
+  return guarded([&](Runtime&) { *value = static_cast<int>(attribute(name)); });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return guarded([](Runtime& state) { state.wait_for_all(); });
+}
+
+cudaError_t cudaPeekAtLastError() { return runtime().last_error; }
+cudaError_t cudaGetLastError() {
+  return std::exchange(runtime().last_error, runtime().sticky_error);
+}
+const char* cudaGetErrorName(cudaError_t error) { return words_for(error).first; }
+const char* cudaGetErrorString(cudaError_t error) { return words_for(error).second; }

@@ -1,0 +1,35 @@
+/// @file
+/// The device that is simulated.
+#pragma once
+
+#include <cstddef>
+
+/// @cond
+namespace histeq::simulator {
+
+struct Limits {
+  static constexpr unsigned kThreadsPerBlock = 1024;
+  static constexpr std::size_t kDefaultSharedBytes = std::size_t{48} << 10;
+  static constexpr std::size_t kMemoryBytes = std::size_t{4} << 30;
+  static constexpr std::size_t kTextureAlignment = 512;
+  static constexpr std::size_t kTexturePitchAlignment = 32;
+  static constexpr int kArchitecture = 80;  // That of the PTX.
+
+  const char* name;
+  unsigned multiprocessors;
+  unsigned threads_per_multiprocessor;
+  unsigned blocks_per_multiprocessor;
+  std::size_t shared_per_block;
+  std::size_t shared_reserved_per_block;
+
+  [[nodiscard]] std::size_t shared_per_multiprocessor() const {
+    return shared_per_block + shared_reserved_per_block;
+  }
+  [[nodiscard]] unsigned blocks_that_fit(unsigned threads, std::size_t shared_bytes) const;
+};
+
+// The one that HISTEQ_SIM_DEVICE names: small (the default), h100 or t4.
+const Limits& limits();
+
+}  // namespace histeq::simulator
+/// @endcond
