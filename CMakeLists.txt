@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(histeq VERSION 0.1.0 LANGUAGES CXX)
+
+option(HISTEQ_BUILD_TESTS "Build the kit's own tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/dependencies.cmake)
+
+# CMake compiles no .cu file. The runner does, for the GPU that it finds when it runs.
+add_library(histeq_settings INTERFACE)
+target_include_directories(histeq_settings INTERFACE . common/include)
+# A fused multiply-add would change the reference's bits.
+target_compile_options(histeq_settings INTERFACE
+  -Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
+target_link_libraries(histeq_settings INTERFACE fmt::fmt Threads::Threads)
+
+add_subdirectory(common)
+add_subdirectory(reference)
+add_subdirectory(benchmarks)
+add_subdirectory(runner)
+
+if(HISTEQ_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

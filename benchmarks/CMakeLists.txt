@@ -1,0 +1,7 @@
+add_library(histeq_benchmarks STATIC
+  plan.cpp record.cpp roster.cpp summary.cpp trial.cpp yardsticks.cpp)
+target_link_libraries(histeq_benchmarks
+  PUBLIC histeq_reference
+  PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json)
+# Bookkeeping: optimizing it harder would only lengthen the first build.
+target_compile_options(histeq_benchmarks PRIVATE -O1)

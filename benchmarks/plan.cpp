@@ -1,0 +1,185 @@
+#include "benchmarks/plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "benchmarks/yardsticks.hpp"
+
+namespace histeq {
+namespace {
+
+// The nine of the 2019 report, then 8K, then one that no cache holds.
+constexpr std::array<Size, 11> kSizes{{{500, 413},
+                                       {576, 324},
+                                       {720, 480},
+                                       {800, 534},
+                                       {1920, 1080},
+                                       {1920, 1200},
+                                       {2560, 1600},
+                                       {3584, 2016},
+                                       {3840, 2160},
+                                       {7680, 4320},
+                                       {16384, 16384}}};
+constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
+
+class Planner {
+ public:
+  Planner(const Machine& machine, const Sweep& sweep) : machine_(machine), sweep_(sweep) {}
+
+  void add_stage(const Stage& stage, const Roster& roster, bool is_chosen) {
+    const Trial alone = stage_trial(stage, roster);
+    for (const Case& input : inputs(*alone.kind, on_gpu())) {
+      for (const unsigned block : blocks(stage, input, is_chosen)) {
+        Trial trial = alone;
+        trial.block_size = trial.parts[0].block_size = block;
+        add(trial, input);
+      }
+    }
+    add_yardsticks(*alone.kind);
+    const std::optional<Trial> whole =
+        on_gpu() && is_chosen ? whole_trial(stage, roster) : std::nullopt;
+    if (!whole) return;
+    for (const Case& input : inputs(find_kind("apply"), true)) add(*whole, input);
+    add_yardsticks(*whole->kind);
+  }
+
+  void add_yardsticks(const Kind& kind) {
+    if (!measured_kinds_.insert(&kind).second) return;
+    std::vector<Trial> yardsticks{cpu_trial(kind)};
+    if (on_gpu()) {
+      yardsticks.push_back(floor_trial(kind.floor, machine_.target));
+      add(floor_trial("launch", machine_.target), {{1, 1}, "flat"});
+      if (kind.name == std::string_view("equalize")) {
+        yardsticks.insert(yardsticks.end(),
+                          {cub_trial(machine_.target), floor_trial("read", machine_.target)});
+      }
+    }
+    for (const Case& input : inputs(kind, true)) {
+      for (const Trial& trial : yardsticks) {
+        if (trial.subject != "floor/launch") add(trial, input);
+      }
+    }
+  }
+
+  // Trials that share an image, and then a job, follow each other, so each is made once.
+  std::vector<Trial> finish() {
+    std::vector<Job (*)(const Case&)> makers;
+    for (const Trial& trial : trials_) makers.push_back(trial.make);
+    std::ranges::stable_sort(trials_, {}, [&](const Trial& trial) {
+      const Case& input = trial.input;
+      return std::tuple(input.size.pixels(), input.size.width, input.scene, input.repeat,
+                        std::ranges::find(makers, trial.make) - makers.begin());
+    });
+    return std::move(trials_);
+  }
+
+ private:
+  [[nodiscard]] bool on_gpu() const { return machine_.backend == Backend::gpu; }
+  [[nodiscard]] bool everything() const { return sweep_.full || !sweep_.sizes.empty(); }
+
+  void add(Trial trial, const Case& input) {
+    trial.input = input;
+    if (names_.insert(trial.name()).second) trials_.push_back(std::move(trial));
+  }
+
+  [[nodiscard]] std::vector<Size> sizes(const Kind& kind, bool timed) const {
+    if (!kind.own_sizes.empty()) return kind.own_sizes;
+    if (!sweep_.sizes.empty()) return sweep_.sizes;
+    return timed ? std::vector(kSizes.begin(), kSizes.end()) : std::vector{kind.profile_case.size};
+  }
+
+  // By default the first scene goes through all sizes. The others do too for whole equalizers,
+  // and are otherwise taken at the headline size.
+  [[nodiscard]] std::vector<Case> inputs(const Kind& kind, bool timed) const {
+    std::vector<std::string> scenes = sweep_.scenes;
+    const bool takes_images = kind.own_sizes.empty();
+    if (scenes.empty() && (sweep_.images.empty() || !takes_images))
+      scenes = {"photo", "noise", "flat"};
+    if (!takes_images || kind.helper != nullptr)
+      scenes.resize(std::min<std::size_t>(scenes.size(), 1));
+    std::vector<Case> cases;
+    for (const std::string& scene : scenes) {
+      for (const Size size : sizes(kind, timed)) {
+        if (everything() || !timed || scene == scenes[0] || size == kHeadlineSize ||
+            kind.name == std::string_view("equalize")) {
+          cases.push_back({.size = size, .scene = scene, .seed = sweep_.seed});
+        }
+      }
+    }
+    for (const Case& image : sweep_.images) {
+      if (takes_images)
+        cases.push_back(timed ? image : thinned(image, kind.profile_case.size.pixels()));
+    }
+    if (kind.helper != nullptr)
+      add_frame_counts(cases, timed ? kUsualFrames : kind.profile_case.repeat);
+    if (!timed)
+      std::erase_if(cases, [](const Case& input) {
+        return input.size.pixels() * input.repeat > kMostSimulatedPixels;
+      });
+    return cases;
+  }
+
+  static void add_frame_counts(std::vector<Case>& cases, unsigned usual) {
+    for (Case& input : cases) {
+      input.repeat = static_cast<unsigned>(
+          std::clamp<std::size_t>(kMostFrameBytes / input.size.pixels(), 1, usual));
+    }
+  }
+
+  [[nodiscard]] std::vector<unsigned> blocks(const Stage& stage, const Case& input,
+                                             bool is_chosen) const {
+    if (!sweep_.blocks.empty()) {
+      std::vector<unsigned> supported = sweep_.blocks;
+      std::erase_if(supported, [&](unsigned block) { return !stage.supports(block); });
+      if (!supported.empty()) return supported;
+      if (is_chosen && stage.blocks.size() > 1) stage.require_block(sweep_.blocks.front());
+      return {stage.block};
+    }
+    const bool is_modest = input.size.pixels() <= kHeadlineSize.pixels();
+    const bool is_swept =
+        input.size == kHeadlineSize || input.image || (input.scene == "photo" && is_modest);
+    return sweep_.full || (on_gpu() && (is_swept || everything())) ? stage.blocks
+                                                                   : std::vector{stage.block};
+  }
+
+  const Machine& machine_;
+  const Sweep& sweep_;
+  std::set<const Kind*> measured_kinds_;
+  std::set<std::string> names_;
+  std::vector<Trial> trials_;
+};
+
+}  // namespace
+
+std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& roster,
+                              const Machine& machine, const Sweep& sweep) {
+  Planner planner(machine, sweep);
+  for (const Stage& stage : stages) {
+    if (!roster.problem(stage).empty()) {
+      planner.add_yardsticks(find_kind(stage.kind));
+      continue;
+    }
+    if (const Stage* before = roster.before(stage)) planner.add_stage(*before, roster, false);
+    planner.add_stage(stage, roster, true);
+  }
+  return planner.finish();
+}
+
+Case thinned(Case image, std::size_t most_pixels) {
+  const Size full = image.size;
+  unsigned step = 1;
+  while (image.size.pixels() > most_pixels) {
+    ++step;
+    image.size = {(full.width + step - 1) / step, (full.height + step - 1) / step};
+  }
+  if (step == 1) return image;
+  Bytes pixels;
+  for (std::size_t y = 0; y < full.height; y += step) {
+    for (std::size_t x = 0; x < full.width; x += step)
+      pixels.push_back((*image.image)[y * full.width + x]);
+  }
+  image.image = share(std::move(pixels));
+  return image;
+}
+
+}  // namespace histeq

@@ -1,0 +1,36 @@
+/// @file
+/// Which trials a sweep is made of.
+#pragma once
+
+#include "benchmarks/trial.hpp"
+
+namespace histeq {
+
+/// The size at which stages are compared.
+inline constexpr Size kHeadlineSize{3840, 2160};
+
+/// How many frames a call moves, where their number is not what is swept.
+inline constexpr unsigned kUsualFrames = 32;
+
+/// What the user narrowed or widened. An empty list means the default.
+struct Sweep {
+  std::vector<Size> sizes;            ///< Of the scenes.
+  std::vector<unsigned> blocks;       ///< Each stage takes those that it supports.
+  std::vector<std::string> scenes;    ///< From scene_names().
+  std::vector<Case> images;           ///< The user's own, which replace the default scenes.
+  bool full = false;                  ///< Every block size on every size and scene.
+  std::uint32_t seed = kDefaultSeed;  ///< For the scenes.
+};
+
+/// The trials for the stages that work, with their yardsticks, grouped by input.
+/// @throws InputError if a stage supports none of the sweep's block sizes.
+std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& roster,
+                              const Machine& machine, const Sweep& sweep);
+
+/// The most pixels that the simulator is given for counting.
+inline constexpr std::size_t kMostSimulatedPixels = kHeadlineSize.width * kHeadlineSize.height;
+
+/// A user's image at no more than `most_pixels`, by taking every n-th row and column.
+Case thinned(Case image, std::size_t most_pixels);
+
+}  // namespace histeq

@@ -1,0 +1,170 @@
+#include "benchmarks/record.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
+
+#include "common/base/kit.hpp"
+#include "common/base/terminal.hpp"
+
+namespace histeq {
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr int kFormat = 1;
+
+std::string first_line_of(const Command& command) {
+  if (!find_program(command[0])) return "";
+  const Finished finished = run(command, Seconds(20));
+  return finished.succeeded ? finished.output.substr(0, finished.output.find('\n')) : "";
+}
+
+void add_context(Json& context, const Machine& machine, const Provenance& provenance) {
+  const bool on_gpu = machine.backend == Backend::gpu;
+  // Results get handed in and published, and these two say where they were made.
+  context.erase("host_name");
+  context.erase("executable");
+  context["histeq_format"] = kFormat;
+  context["gpu"] = on_gpu ? machine.gpu.name : "";
+  context["driver"] =
+      on_gpu ? first_line_of({"nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"})
+             : "";
+  context["toolkit"] =
+      fmt::format("{}.{}", machine.gpu.runtime / 1000, machine.gpu.runtime % 1000 / 10);
+  context["cpu"] = cpu_name();
+  context["commit"] =
+      first_line_of({"git", "-C", kit::root(), "describe", "--always", "--dirty", "--abbrev=12"});
+  context["seed"] = provenance.seed;
+  context["files"] = provenance.solutions ? "solutions" : "labs";
+  context["command"] = provenance.command;
+}
+
+// Google Benchmark gets one iteration, the median: its own statistics would take five entries.
+void report(const Result& result, benchmark::State& state) {
+  if (!result.error.empty()) {
+    state.SkipWithError(result.error.c_str());
+    return;
+  }
+  while (state.KeepRunning()) state.SetIterationTime(result.median() * 1e-6);
+  state.counters["p25"] = result.quantile(0.25);
+  state.counters["p75"] = result.quantile(0.75);
+  state.counters["samples"] = static_cast<double>(result.samples.size());
+  state.SetBytesProcessed(static_cast<std::int64_t>(result.bytes));
+  state.SetLabel(result.clock());
+}
+
+Json run_registered() {
+  std::ostringstream text;
+  benchmark::JSONReporter reporter;
+  reporter.SetOutputStream(&text);
+  benchmark::RunSpecifiedBenchmarks(&reporter, ".");
+  benchmark::ClearRegisteredBenchmarks();
+  return Json::parse(text.str());
+}
+
+// An entry a line keeps the file small, and its diffs readable.
+std::string to_text(const Json& json) {
+  const auto dump = [](const Json& value, int indent) {
+    return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+  };
+  std::string text = "{\n\"context\": " + dump(json["context"], 1);
+  for (const char* list : {"benchmarks", "simulated"}) {
+    std::vector<std::string> lines;
+    for (const Json& entry : json[list]) lines.push_back(dump(entry, -1));
+    text += fmt::format(",\n\"{}\": [\n{}\n]", list, fmt::join(lines, ",\n"));
+  }
+  return text + "\n}\n";
+}
+
+void round_to_nanoseconds(Json& entry) {
+  for (const char* key : {"real_time", "cpu_time", "p25", "p75", "bytes_per_second"}) {
+    if (entry.contains(key)) entry[key] = std::round(entry[key].get<double>() * 1000) / 1000;
+  }
+}
+
+// Quoted, and never a formula: a scene may be named after a user's file.
+std::string csv_text(std::string_view text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+}  // namespace
+
+std::string cpu_name() {
+  std::ifstream lines("/proc/cpuinfo");
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "unknown";
+}
+
+Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
+                    const Provenance& provenance) {
+  Record record;
+  Meter meter(machine);
+  Progress progress("measuring", trials.size());
+  std::set<std::string> failed;
+  const auto measure = [&](const Trial& trial) -> const Result& {
+    const std::string subject = trial.subject + (trial.whole ? "/whole" : "");
+    record.results.push_back(failed.contains(subject)
+                                 ? Result{trial, "skipped after an earlier failure"}
+                                 : meter.measure(trial));
+    if (!record.results.back().error.empty()) failed.insert(subject);
+    progress.step(trial.name());
+    return record.results.back();
+  };
+
+  Json simulated = Json::array();
+  for (const Trial& trial : trials) {
+    if (machine.backend == Backend::gpu || trial.parts.empty()) {
+      benchmark::RegisterBenchmark(trial.name().c_str(),
+                                   [&](benchmark::State& state) { report(measure(trial), state); })
+          ->UseManualTime()
+          ->Iterations(1)
+          ->Unit(benchmark::kMicrosecond);
+    } else {
+      const Result& result = measure(trial);
+      simulated.push_back(
+          {{"name", trial.name()}, {"error", result.error}, {"counts", result.counts}});
+    }
+  }
+  Json json = run_registered();
+  add_context(json["context"], machine, provenance);
+  for (Json& entry : json["benchmarks"]) round_to_nanoseconds(entry);
+  json["simulated"] = simulated;
+  record.json = to_text(json);
+  return record;
+}
+
+std::string to_csv(const std::vector<Result>& results) {
+  std::set<std::string> counts;
+  for (const Result& result : results) {
+    for (const auto& [name, count] : result.counts) counts.insert(name);
+  }
+  std::string csv =
+      "subject,scene,width,height,block,whole,frames,clock,median_us,p25_us,p75_us,samples,gb_per_"
+      "s,error";
+  for (const std::string& name : counts) csv += "," + name;
+  for (const Result& result : results) {
+    const Trial& trial = result.trial;
+    csv += fmt::format("\n{},{},{},{},{},{:d},{},{},", csv_text(trial.subject),
+                       csv_text(trial.input.scene), trial.input.size.width, trial.input.size.height,
+                       trial.block_size, trial.whole, trial.input.repeat, result.clock());
+    csv += result.samples.empty()
+               ? ",,,,,"
+               : fmt::format("{:.3f},{:.3f},{:.3f},{},{:.3f},", result.median(),
+                             result.quantile(0.25), result.quantile(0.75), result.samples.size(),
+                             static_cast<double>(result.bytes) / result.median() / 1000);
+    csv += csv_text(result.error);
+    for (const std::string& name : counts)
+      csv += result.counts.empty() ? "," : fmt::format(",{}", count_of(result.counts, name));
+  }
+  return csv + "\n";
+}
+
+}  // namespace histeq

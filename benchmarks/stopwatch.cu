@@ -1,0 +1,72 @@
+// Device time between two events, from a cold L2, with the host's launch gaps kept out.
+#include <histeq/lab.cuh>
+
+#include "../common/worker/stopwatch.hpp"
+
+namespace {
+
+// A stage that synchronizes waits for the hold, so the hold has to end by itself.
+constexpr long long kLongestHoldCycles = 2'000'000;
+
+// Reading leaves L2 full of clean lines. Writing would leave dirty ones, and the work would be
+// charged for putting them away.
+__global__ void evict(const uint4* zeros, std::size_t count, unsigned* never_written) {
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  unsigned seen = 0;
+  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
+    const uint4 vector = zeros[i];
+    seen |= vector.x | vector.y | vector.z | vector.w;
+  }
+  if (seen != 0) *never_written = seen;
+}
+
+__global__ void hold(const volatile std::uint8_t* queued) {
+  const long long start = clock64();
+  while (*queued == 0 && clock64() - start < kLongestHoldCycles) {
+  }
+}
+
+int device_attribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  HISTEQ_CHECK(cudaDeviceGetAttribute(&value, attribute, 0));
+  return value;
+}
+
+class Stopwatch {
+ public:
+  Stopwatch() { HISTEQ_CHECK(cudaMemset(zeros_.get(), 0, evicting_bytes_)); }
+
+  double time(histeq::Timed& work, cudaStream_t stream) {
+    volatile std::uint8_t* queued = queued_.get();
+    *queued = 0;
+    work.prepare();
+    evict<<<evicting_blocks_, 256, 0, stream>>>(reinterpret_cast<const uint4*>(zeros_.get()),
+                                                evicting_bytes_ / sizeof(uint4),
+                                                reinterpret_cast<unsigned*>(zeros_.get()));
+    hold<<<1, 1, 0, stream>>>(queued);
+    HISTEQ_CHECK(cudaEventRecord(start_.get(), stream));
+    work.run();
+    HISTEQ_CHECK(cudaEventRecord(stop_.get(), stream));
+    *queued = 1;
+    HISTEQ_CHECK(cudaEventSynchronize(stop_.get()));
+    float milliseconds = 0;
+    HISTEQ_CHECK(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
+    return 1000.0 * milliseconds;
+  }
+
+ private:
+  std::size_t evicting_bytes_ = std::size_t{3} * device_attribute(cudaDevAttrL2CacheSize);
+  unsigned evicting_blocks_ = 8 * device_attribute(cudaDevAttrMultiProcessorCount);
+  histeq::DeviceBytes zeros_ = histeq::device_bytes(evicting_bytes_);
+  histeq::PinnedBytes queued_ = histeq::pinned_bytes(1);
+  histeq::Event start_ = histeq::new_event();
+  histeq::Event stop_ = histeq::new_event();
+};
+
+}  // namespace
+
+extern "C" __attribute__((visibility("default"))) double histeq_time(histeq::Timed& work,
+                                                                     cudaStream_t stream) {
+  static Stopwatch stopwatch;
+  return stopwatch.time(work, stream);
+}

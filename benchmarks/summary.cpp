@@ -1,0 +1,206 @@
+#include "benchmarks/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "benchmarks/plan.hpp"
+#include "common/base/terminal.hpp"
+
+namespace histeq {
+namespace {
+
+using Row = std::vector<std::string>;
+
+template <class Value>
+void add_once(std::vector<Value>& values, const Value& value) {
+  if (std::ranges::find(values, value) == values.end()) values.push_back(value);
+}
+
+std::string format_ratio(double ratio) {
+  return fmt::format("{:.{}f}x", ratio, ratio < 10 ? 2 : 0);
+}
+
+class Timings {
+ public:
+  Timings(const std::vector<Result>& results, const std::vector<Stage>& stages) : stages_(stages) {
+    for (const Result& result : results) {
+      if (!result.samples.empty()) timed_.push_back(&result);
+    }
+    for (const Stage& stage : stages) subjects_.push_back(stage.id());
+    for (const char* family : {"peer/cub", "peer/", "floor/"}) {
+      for (const Result* result : timed_) {
+        if (result->trial.subject.starts_with(family)) add_once(subjects_, result->trial.subject);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string tables() const {
+    std::vector<std::string> scenes;
+    for (const Result* result : timed_) {
+      if (result->trial.subject != "floor/launch") add_once(scenes, result->trial.input.scene);
+    }
+    std::ranges::stable_partition(scenes,
+                                  [](const std::string& scene) { return scene == "photo"; });
+    std::string text;
+    for (const std::string& scene : scenes) text += side_by_side(scene) + by_size(scene);
+    return text;
+  }
+
+ private:
+  // The fastest block size.
+  [[nodiscard]] const Result* best(const std::string& subject, const std::string& scene, Size size,
+                                   bool whole = false) const {
+    const Result* found = nullptr;
+    for (const Result* result : timed_) {
+      const Trial& trial = result->trial;
+      if (trial.subject == subject && trial.input.scene == scene && trial.input.size == size &&
+          trial.whole == whole && (found == nullptr || result->median() < found->median())) {
+        found = result;
+      }
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::vector<Size> sizes(const std::string& scene,
+                                        const std::string& subject = "") const {
+    std::vector<Size> found;
+    for (const Result* result : timed_) {
+      const Trial& trial = result->trial;
+      const bool matches = subject.empty()
+                               ? trial.kind->own_sizes.empty() && trial.subject != "floor/launch"
+                               : trial.subject == subject && !trial.whole;
+      if (matches && trial.input.scene == scene) add_once(found, trial.input.size);
+    }
+    return found;
+  }
+
+  static Size headline_among(const std::vector<Size>& sizes) {
+    return std::ranges::count(sizes, kHeadlineSize) > 0 ? kHeadlineSize : sizes.back();
+  }
+
+  // The floor is scaled to the stage's bytes, all but the launch that both pay once.
+  [[nodiscard]] std::string share_of_floor(const Result& result) const {
+    const Trial& trial = result.trial;
+    const Result* launch = best("floor/launch", "flat", {1, 1});
+    if (launch == nullptr || trial.parts.empty() || trial.subject.starts_with("floor/")) return "";
+    double least = launch->median();
+    if (const Result* floor =
+            best(std::string("floor/") + trial.kind->floor, trial.input.scene, trial.input.size)) {
+      least += (floor->median() - least) * static_cast<double>(result.bytes) /
+               static_cast<double>(floor->bytes);
+    }
+    return fmt::format("{:.0f}%", 100 * least / result.median());
+  }
+
+  [[nodiscard]] std::string gain_over_previous(const Result& result) const {
+    const Result* previous = nullptr;
+    for (const Stage& stage : stages_) {
+      if (stage.id() == result.trial.subject)
+        return previous != nullptr ? format_ratio(previous->median() / result.median()) : "";
+      if (stage.kind == result.trial.kind->name)
+        previous = best(stage.id(), result.trial.input.scene, result.trial.input.size);
+    }
+    return "";
+  }
+
+  [[nodiscard]] std::string side_by_side(const std::string& scene) const {
+    std::vector<Row> rows{{scene, "size", "clock", "time, us", "spread", "GB/s", "of floor",
+                           "best block", "vs before", "whole, us"}};
+    const std::vector<Size> image_sizes = sizes(scene);
+    for (const std::string& subject : subjects_) {
+      const std::vector<Size> own = sizes(scene, subject);
+      if (own.empty() || subject == "floor/launch") continue;
+      const Result& result = *best(subject, scene, headline_among(own));
+      const Trial& trial = result.trial;
+      const Result* whole =
+          image_sizes.empty() ? nullptr : best(subject, scene, headline_among(image_sizes), true);
+      rows.push_back(
+          {subject, to_string(trial.input.size), result.clock(), format_time(result.median()),
+           result.samples.size() < 3
+               ? ""
+               : fmt::format("{:.1f}%", 100 * (result.quantile(0.75) - result.quantile(0.25)) /
+                                            result.median()),
+           fmt::format("{:.1f}", static_cast<double>(result.bytes) / result.median() / 1000),
+           share_of_floor(result), trial.block_size == 0 ? "" : std::to_string(trial.block_size),
+           gain_over_previous(result), whole == nullptr ? "" : format_time(whole->median())});
+    }
+    return format_table(without_empty_columns(rows), 3) + "\n";
+  }
+
+  [[nodiscard]] std::string by_size(const std::string& scene) const {
+    const std::vector<Size> columns = sizes(scene);
+    std::vector<Row> rows{{scene + ", us"}};
+    for (const Size size : columns) rows[0].push_back(to_string(size));
+    for (const std::string& subject : subjects_) {
+      Row times{subject};
+      Row gains{"  against peer/cub"};
+      for (const Size size : columns) {
+        const Result* result = best(subject, scene, size);
+        const Result* peer = best("peer/cub", scene, size);
+        times.push_back(result == nullptr ? "" : format_time(result->median()));
+        if (result != nullptr && peer != nullptr && result->trial.block_size != 0 &&
+            result->trial.kind == peer->trial.kind) {
+          gains.push_back(format_ratio(peer->median() / result->median()));
+        }
+      }
+      if (std::ssize(times) - std::ranges::count(times, "") <= 2) continue;
+      rows.push_back(times);
+      if (gains.size() == times.size()) rows.push_back(gains);
+    }
+    return rows.size() > 1 ? format_table(rows) + "\n" : "";
+  }
+
+  static std::vector<Row> without_empty_columns(std::vector<Row> rows) {
+    for (auto column = std::ssize(rows[0]); column-- > 0;) {
+      if (std::all_of(rows.begin() + 1, rows.end(),
+                      [&](const Row& row) { return row[column].empty(); })) {
+        for (Row& row : rows) row.erase(row.begin() + column);
+      }
+    }
+    return rows;
+  }
+
+  const std::vector<Stage>& stages_;
+  std::vector<const Result*> timed_;
+  std::vector<std::string> subjects_;
+};
+
+}  // namespace
+
+std::string format_time(double microseconds) {
+  if (microseconds >= 99.95)
+    return with_commas(static_cast<std::uint64_t>(std::llround(microseconds)));
+  return fmt::format("{:.{}f}", microseconds, microseconds < 10 ? 2 : 1);
+}
+
+std::string summarize_times(const std::vector<Result>& results, const std::vector<Stage>& stages) {
+  return Timings(results, stages).tables();
+}
+
+std::string summarize_counts(const std::vector<Result>& results) {
+  const std::vector<std::pair<const char*, const char*>> columns{
+      {"launches", "launches"},
+      {"instructions", "instructions"},
+      {"load_requests", "loads"},
+      {"store_requests", "stores"},
+      {"global_atomics", "global atomics"},
+      {"bank_conflicts", "bank conflicts"},
+      {"constant_replays", "const replays"},
+      {"barriers", "barriers"}};
+  std::vector<Row> rows{{"", "scene", "size"}};
+  for (const auto& [name, heading] : columns) rows[0].emplace_back(heading);
+  for (const Result& result : results) {
+    if (result.counts.empty()) continue;
+    const Trial& trial = result.trial;
+    rows.push_back({trial.subject, trial.input.scene,
+                    to_string(trial.input.size) +
+                        (trial.block_size == 0 ? "" : fmt::format("/{}", trial.block_size))});
+    for (const auto& [name, heading] : columns)
+      rows.back().push_back(with_commas(count_of(result.counts, name)));
+  }
+  return rows.size() > 1 ? format_table(rows, 3) + "\n" : "";
+}
+
+}  // namespace histeq

@@ -1,0 +1,110 @@
+#include "benchmarks/trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/base/errors.hpp"
+#include "common/base/kit.hpp"
+
+namespace histeq {
+namespace {
+
+constexpr Seconds kTrialLimit{120};
+constexpr std::size_t kMostCpuSamples = 21;
+constexpr double kCpuBudgetMicroseconds = 60'000;
+
+std::vector<double> time_reference(const Kind& kind, const Job& job) {
+  Bytes out(job.buffers.back().data->size());
+  std::vector<double> samples;
+  for (double spent = 0; samples.size() < kMostCpuSamples && spent < kCpuBudgetMicroseconds;
+       spent += samples.back()) {
+    const auto start = std::chrono::steady_clock::now();
+    kind.run_reference(job, out);
+    samples.push_back(
+        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+            .count());
+  }
+  return samples;
+}
+
+std::string describe_failure(const Outcome& outcome) {
+  const Observations& seen = outcome.reply.observations;
+  if (!seen.unsupported.empty()) return "the simulator lacks " + seen.unsupported;
+  if (!seen.findings.empty()) return seen.findings.front().message;
+  if (outcome.mismatch) return "wrong output";
+  return outcome.reply.ending == Ending::out_of_memory ? "too large for this GPU's memory"
+                                                       : outcome.reply.message;
+}
+
+}  // namespace
+
+std::string Trial::name() const {
+  std::string text = fmt::format("{}/{}/{}", subject, input.scene, to_string(input.size));
+  if (block_size != 0) text += fmt::format("/{}", block_size);
+  if (whole) text += "/whole";
+  if (kind->helper != nullptr) text += fmt::format("/frames:{}", input.repeat);
+  return text;
+}
+
+double Result::quantile(double fraction) const {
+  return samples.at(
+      static_cast<std::size_t>(std::lround(fraction * static_cast<double>(samples.size() - 1))));
+}
+
+const char* Result::clock() const {
+  if (samples.empty()) return "none";
+  if (trial.parts.empty()) return "cpu";
+  return trial.kind->helper != nullptr ? "host_to_host" : "device";
+}
+
+Meter::Meter(Machine machine) : machine_(std::move(machine)), options_{.verify_inputs = false} {
+  if (machine_.backend == Backend::gpu) {
+    options_.stopwatch = compile_own(kit::root() / "benchmarks/stopwatch.cu", "", machine_.target);
+  }
+}
+
+const Job& Meter::job_for(const Trial& trial) {
+  const Case& wanted = trial.input;
+  const bool same_image =
+      input_.image && wanted.size == input_.size && wanted.scene == input_.scene;
+  if (same_image && wanted.repeat == input_.repeat && trial.make == made_by_) return job_;
+  job_ = {};
+  const SharedBytes image = same_image ? input_.image : nullptr;
+  input_ = wanted;
+  input_.image = image ? image : wanted.pixels();
+  job_ = trial.make(input_);
+  made_by_ = trial.make;
+  return job_;
+}
+
+Outcome Meter::call(const Job& job) {
+  const bool is_fresh = !worker_;
+  if (is_fresh) worker_.emplace(WorkerOptions{machine_.backend, kTrialLimit});
+  Outcome outcome = worker_->call(job, options_);
+  if (outcome.clean()) return outcome;
+  worker_.reset();
+  // An earlier stage may have damaged the input that they share.
+  return is_fresh || !outcome.mismatch ? outcome : call(job);
+}
+
+Result Meter::measure(const Trial& trial) {
+  const Job& job = job_for(trial);
+  Result result{.trial = trial, .bytes = bytes_moved(job)};
+  if (trial.parts.empty()) {
+    result.samples = time_reference(*trial.kind, job);
+  } else if (Outcome outcome = call(with_parts(job, trial.parts)); outcome.clean()) {
+    result.samples = std::move(outcome.reply.microseconds);
+    result.counts = std::move(outcome.reply.observations.total);
+  } else {
+    result.error = describe_failure(outcome);
+  }
+  std::ranges::sort(result.samples);
+  return result;
+}
+
+Bytes Meter::last_output() const {
+  if (!worker_) throw KitError("no trial has left an output");
+  return to_bytes(worker_->contents(job_.buffers.size() - 1));
+}
+
+}  // namespace histeq

@@ -1,0 +1,63 @@
+/// @file
+/// One measurement: what is asked for, and what comes of it.
+#pragma once
+
+#include "benchmarks/roster.hpp"
+
+namespace histeq {
+
+/// One subject on one input.
+struct Trial {
+  std::string subject;                 ///< `LAB/STAGE`, `peer/NAME` or `floor/NAME`.
+  const Kind* kind = nullptr;          ///< Whose work it does, or is the floor of.
+  Job (*make)(const Case&) = nullptr;  ///< Makes its job.
+  std::vector<Part> parts;             ///< What runs the job; none for the CPU reference.
+  Case input = {};                     ///< The scene and the size.
+  unsigned block_size = 0;             ///< 0 where the subject chooses for itself.
+  bool whole = false;                  ///< The whole equalizer, with this stage swapped in.
+
+  /// `SUBJECT/SCENE/WxH`, then the block size, `whole` and `frames:N` where they apply.
+  [[nodiscard]] std::string name() const;
+};
+
+/// A trial's result. It has times or counts, never both, and neither if there is an error.
+struct Result {
+  Trial trial;                       ///< What was measured.
+  std::string error = {};            ///< Why the output could not be verified.
+  std::vector<double> samples = {};  ///< Microseconds, in ascending order.
+  Tally counts = {};                 ///< From the simulator.
+  std::size_t bytes = 0;             ///< Of the inputs and outputs.
+
+  /// The sample that `fraction` of the samples lie below.
+  [[nodiscard]] double quantile(double fraction) const;
+  /// The time that is reported.
+  [[nodiscard]] double median() const { return quantile(0.5); }
+  /// `device`, `host_to_host`, `cpu`, or `none` for the simulator.
+  [[nodiscard]] const char* clock() const;
+};
+
+/// Runs trials, keeping the worker and the last input from one to the next.
+class Meter {
+ public:
+  /// With the simulator as the machine, only CPU trials get times.
+  explicit Meter(Machine machine);
+
+  /// Runs a trial, and verifies the output of its last run.
+  Result measure(const Trial& trial);
+
+  /// The last buffer of the last trial that ran in the worker and had no error.
+  [[nodiscard]] Bytes last_output() const;
+
+ private:
+  const Job& job_for(const Trial& trial);
+  Outcome call(const Job& job);
+
+  Machine machine_;
+  CallOptions options_;
+  std::optional<Worker> worker_;
+  Case input_;
+  Job (*made_by_)(const Case&) = nullptr;
+  Job job_;
+};
+
+}  // namespace histeq

@@ -1,0 +1,25 @@
+/// @file
+/// What stages are measured beside: the CPU reference, the library peer and the floors. Each
+/// function gives a trial that still needs its input.
+#pragma once
+
+#include "benchmarks/trial.hpp"
+
+namespace histeq {
+
+/// `peer/cpu_KIND`: the plain reference on one core.
+Trial cpu_trial(const Kind& kind);
+
+/// `peer/cub`: the whole equalizer.
+Trial cub_trial(const Target& target);
+
+/// `floor/NAME`, for the name of a file in benchmarks/floors/.
+Trial floor_trial(const std::string& name, const Target& target);
+
+/// A stage alone, at its usual block size.
+Trial stage_trial(const Stage& stage, const Roster& roster);
+
+/// The whole equalizer with a stage swapped in, if the roster can complete it.
+std::optional<Trial> whole_trial(const Stage& stage, const Roster& roster);
+
+}  // namespace histeq

@@ -1,0 +1,129 @@
+# shellcheck shell=bash
+# The launcher's set-up. It needs $root and $build, and its entry point is `prepare`.
+: "${root:?}" "${build:?}"
+
+apt_default=(g++ cmake ninja-build libbenchmark-dev libcli11-dev libexif-dev libfmt-dev libpng-dev
+  libstb-dev libtomlplusplus-dev nlohmann-json3-dev libarchive-dev)
+apt_tests=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-imgproc-dev)
+
+# conda-forge's nvcc does not work from a path with a space.
+environment=$root/.env
+if [[ $root == *" "* ]]; then
+  environment=${XDG_CACHE_HOME:-$HOME/.cache}/histeq/env-$(cksum <<<"$root" | cut -d' ' -f1)
+fi
+
+say() { echo "histeq: $*"; }
+have() { command -v "$1" >/dev/null; }
+
+fail() {
+  say "$*"
+  exit 2
+}
+
+use_environment() {
+  export PATH=$environment/bin:$PATH CMAKE_PREFIX_PATH=$environment CXX=$environment/bin/g++
+  export CUDAToolkit_ROOT=$environment
+}
+
+has_recent_nvcc() {
+  have nvcc && [[ $(nvcc --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12))
+}
+
+# From a clean cache, so that nothing found by another route, or before a move, stays.
+configure() {
+  rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
+  have cmake && have ninja && cmake -S "$root" --preset "$1" &>"$build/configure.log"
+}
+
+install_with_apt() {
+  local wanted=("${apt_default[@]}") missing=() as_root=() package
+  [[ $1 == tests ]] && wanted+=("${apt_tests[@]}")
+  have apt-get || return
+  for package in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return
+  if ((EUID != 0)); then
+    have sudo || return
+    as_root=(sudo)
+    [[ -t 0 ]] || as_root+=(--non-interactive)
+  fi
+  say "installing with apt: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >"$build/install.log"
+}
+
+# Sets $conda to a program that can make an environment.
+find_conda() {
+  for conda in micromamba mamba conda "$build/micromamba"; do
+    have "$conda" && return
+  done
+  local platform=linux-64
+  [[ $(uname -m) == aarch64 ]] && platform=linux-aarch64
+  say "downloading micromamba from its GitHub releases"
+  curl -fsSL -o "$conda.part" \
+    "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-$platform" ||
+    fail "cannot download micromamba. Install it, mamba or conda, and run this again."
+  chmod +x "$conda.part"
+  mv "$conda.part" "$conda"
+}
+
+packages_in() { sed -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$@"; }
+
+install_with_conda() {
+  local files=("$root/environment.yml") packages action=create conda
+  [[ $1 == tests ]] && files+=("$root/tests/environment.yml")
+  mapfile -t packages < <(packages_in "${files[@]}")
+  find_conda
+  [[ -d $environment/conda-meta ]] && action=install
+  say "installing from conda-forge into $environment (about 1.5 GB): ${packages[*]}"
+  "$conda" "$action" --yes --quiet --prefix "$environment" --override-channels \
+    --channel conda-forge "${packages[@]}" || fail "the installation failed"
+  use_environment
+}
+
+set_up() {
+  if [[ -d $environment/conda-meta ]] || has_recent_nvcc; then
+    configure "$1" && return
+  fi
+  if [[ ! -d $environment/conda-meta ]] && has_recent_nvcc && install_with_apt "$1"; then
+    configure "$1" && return
+  fi
+  install_with_conda "$1"
+  configure "$1" || fail "CMake failed; $build/configure.log says why"
+}
+
+is_configured() {
+  local path preset
+  [[ -f $build/configured && -f $build/CMakeCache.txt ]] &&
+    { read -r path && read -r preset; } <"$build/configured" &&
+    [[ $path == "$root" && ($preset == tests || $preset == "$1") ]]
+}
+
+# Makes the programs of a preset, `default` or `tests`, up to date.
+prepare() {
+  local target=histeq
+  [[ $1 == tests ]] && target=all
+  [[ -d $environment/conda-meta ]] && use_environment
+  is_configured "$1" && [[ $(ninja -C "$build" -n "$target" 2>&1) == *"no work to do"* ]] && return
+
+  [[ $OSTYPE == linux* ]] || fail "this needs Linux. docs/students.md describes the dev container."
+  mkdir -p "$build"
+  exec 9>"$build/lock"
+  flock 9
+  if ! is_configured "$1"; then
+    rm -f "$build/configured"
+    set_up "$1"
+    printf '%s\n' "$root" "$1" >"$build/configured"
+  fi
+  say "building"
+  if [[ -t 2 ]]; then
+    ninja -C "$build" "$target" || fail "the build failed"
+  elif ! ninja -C "$build" "$target" >"$build/build.log"; then
+    cat "$build/build.log"
+    fail "the build failed"
+  fi
+  exec 9>&-
+}

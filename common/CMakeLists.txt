@@ -1,0 +1,28 @@
+add_library(histeq_base STATIC
+  base/files.cpp base/kit.cpp base/parallel.cpp base/process.cpp base/terminal.cpp
+  worker/arena.cpp worker/protocol.cpp)
+target_link_libraries(histeq_base PUBLIC histeq_settings PRIVATE nlohmann_json::nlohmann_json)
+set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
+  HISTEQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  HISTEQ_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
+  HISTEQ_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+
+add_library(histeq_common STATIC
+  image/landscape.cpp image/orientation.cpp image/pnm.cpp image/read.cpp image/scenes.cpp
+  image/size.cpp image/stb.cpp image/write_png.cpp
+  stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/verify.cpp stage/worker.cpp)
+target_include_directories(histeq_common SYSTEM PRIVATE "${STB_INCLUDE_DIR}" "${EXIF_INCLUDE_DIR}")
+target_link_libraries(histeq_common
+  PUBLIC histeq_base
+  PRIVATE PNG::PNG tomlplusplus::tomlplusplus "${EXIF_LIBRARY}")
+set_property(SOURCE image/stb.cpp PROPERTY COMPILE_OPTIONS -w)
+
+# The worker is linked twice: with NVIDIA's runtime, and with the simulator in its place.
+add_library(histeq_worker OBJECT worker/main.cpp worker/session.cpp)
+target_include_directories(histeq_worker SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(histeq_worker PUBLIC histeq_base ${CMAKE_DL_LIBS})
+
+add_executable(histeq-gpu-worker worker/backend_gpu.cpp)
+target_link_libraries(histeq-gpu-worker PRIVATE histeq_worker CUDA::cudart)
+
+add_subdirectory(simulator)

@@ -1,0 +1,176 @@
+#include "common/stage/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "common/base/errors.hpp"
+#include "common/base/kit.hpp"
+#include "common/base/process.hpp"
+
+namespace histeq {
+namespace {
+
+constexpr Seconds kCompileLimit{300};
+constexpr std::uintmax_t kMostSourceBytes = std::uintmax_t{1} << 20;
+
+fs::path include_folder() { return kit::root() / "common/include"; }
+
+std::vector<std::string> machine_code_and_ptx(const std::string& architecture) {
+  return {fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
+          fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture)};
+}
+
+// A GPU newer than nvcc gets the newest PTX that nvcc knows, and its driver does the rest.
+int newest_known_up_to(int architecture) {
+  int newest = 0;
+  for (const std::string& line :
+       split_lines(run({kit::nvcc(), "--list-gpu-arch"}, kCompileLimit).output)) {
+    const int known = line.starts_with("compute_") ? std::stoi(line.substr(line.find('_') + 1)) : 0;
+    if (known <= architecture) newest = std::max(newest, known);
+  }
+  return newest;
+}
+
+void append_with_includes(const fs::path& file, std::set<fs::path>& seen, std::string& text) {
+  if (!fs::is_regular_file(file) || !seen.insert(fs::canonical(file)).second) return;
+  const std::string source = read_file(file);
+  text += source;
+  for (const std::string& line : split_lines(source)) {
+    const std::size_t open = line.find('"', line.find("include"));
+    if (open == std::string::npos || line.find('#') > open) continue;
+    const std::string name = line.substr(open + 1, line.find('"', open + 1) - open - 1);
+    append_with_includes(file.parent_path() / name, seen, text);
+  }
+}
+
+std::size_t fingerprint(const fs::path& source) {
+  std::string text = std::to_string(fs::last_write_time(kit::nvcc()).time_since_epoch().count());
+  std::set<fs::path> seen;
+  append_with_includes(include_folder() / "histeq/entry.cuh", seen, text);
+  append_with_includes(source, seen, text);
+  return std::hash<std::string>{}(text);
+}
+
+bool is_the_kits_own(const fs::path& source) {
+  const fs::path folder = *source.lexically_relative(kit::root()).begin();
+  return folder == "solutions" || folder == "benchmarks";
+}
+
+Command command_for(const fs::path& source, const Target& target) {
+  // The runtime is left out: the worker that loads the module has the real one or the simulator's.
+  Command command{kit::nvcc(),
+                  "-ccbin",
+                  kit::host_compiler(),
+                  "-std=c++20",
+                  "-O2",
+                  "-lineinfo",
+                  "-shared",
+                  "-cudart=none",
+                  "--cudadevrt=none",
+                  "--extended-lambda",
+                  "--expt-relaxed-constexpr",
+                  "-Xcompiler=-fPIC,-fvisibility=hidden,-g1",
+                  "-Wno-deprecated-gpu-targets",
+                  "-I",
+                  include_folder()};
+  command.insert(command.end(), target.flags.begin(), target.flags.end());
+  if (is_the_kits_own(source)) {
+    command.insert(command.end(), {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra"});
+  }
+  return command;
+}
+
+// nvcc hands the names on its command line to a shell, so a user's path goes in a file instead.
+std::string wrapper_for(const fs::path& source, const std::string& function) {
+  if (source.string().find_first_of("\"\\\n") != std::string::npos) {
+    throw InputError("{} cannot be compiled: its path holds a quote or a backslash",
+                     display(source));
+  }
+  const std::string entry =
+      fmt::format("#define HISTEQ_FUNCTION {}\n#include <histeq/entry.cuh>\n", function);
+  return fmt::format("{}#include \"{}\"\n", function.empty() ? "" : entry, source.string());
+}
+
+std::string tidy_messages(const std::string& output, const fs::path& source,
+                          const std::string& function) {
+  if (output.find("undefined reference to `" + function + "(") != std::string::npos) {
+    return fmt::format("{} does not define `{}` with the parameters that {} declares.\n",
+                       display(source), function, display(include_folder() / "histeq/lab.cuh"));
+  }
+  return output;
+}
+
+void remove_all_but(const fs::path& module) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(module.parent_path())) {
+    const fs::path& path = entry.path();
+    if ((path.extension() == ".so" || path.extension() == ".log") && path.stem() != module.stem())
+      fs::remove(path, ignored);
+  }
+}
+
+}  // namespace
+
+Target Target::simulator() {
+  return {{"-gencode=arch=compute_80,code=compute_80", "-Xfatbin=-compress=false"}};
+}
+
+Target Target::gpu(int architecture) {
+  Target target;
+  const char* chosen = std::getenv("CUDAARCHS");
+  std::istringstream list(chosen != nullptr ? chosen : "");
+  for (std::string entry; std::getline(list, entry, ';');) {
+    if (entry.empty() || std::isdigit(static_cast<unsigned char>(entry[0])) == 0) continue;
+    std::ranges::copy(machine_code_and_ptx(entry.substr(0, entry.find('-'))),
+                      std::back_inserter(target.flags));
+  }
+  if (target.flags.empty())
+    target.flags = machine_code_and_ptx(std::to_string(newest_known_up_to(architecture)));
+  return target;
+}
+
+Compiled compile(const fs::path& source, const std::string& function, const Target& target) {
+  const fs::path file = fs::weakly_canonical(fs::absolute(source));
+  if (!fs::is_regular_file(file)) throw InputError("there is no file {}", display(source));
+  if (fs::file_size(file) > kMostSourceBytes) {
+    return {{}, fmt::format("{} is past the limit of 1 MiB.\n", display(file))};
+  }
+  Command command = command_for(file, target);
+  const std::string wrapper = wrapper_for(file, function);
+  const std::size_t recipe =
+      std::hash<std::string>{}(fmt::format("{}{}", wrapper, fmt::join(command, "\n")));
+  const std::size_t contents = fingerprint(file);
+  const fs::path module =
+      kit::programs() / "stages" / fmt::format("{:016x}/{:016x}.so", recipe, contents);
+  const fs::path log = fs::path(module).replace_extension(".log");
+  if (fs::exists(module)) return {module, read_file(log)};
+
+  const fs::path unit = module.parent_path() / "stage.cu";
+  write_file(unit, wrapper);
+  const fs::path temporary = temporary_beside(module);
+  command.insert(command.end(), {unit, "-o", temporary});
+  const Finished finished = run(command, kCompileLimit);
+  // Saved again meanwhile: what nvcc read is anyone's guess.
+  if (fingerprint(file) != contents) {
+    fs::remove(temporary);
+    return compile(source, function, target);
+  }
+  const std::string messages = tidy_messages(finished.output, file, function);
+  if (!finished.succeeded) return {{}, messages};
+  remove_all_but(module);
+  write_file(log, messages);
+  fs::rename(temporary, module);
+  return {module, messages};
+}
+
+fs::path compile_own(const fs::path& source, const std::string& function, const Target& target) {
+  const Compiled compiled = compile(source, function, target);
+  if (compiled.module.empty())
+    throw KitError("{} does not compile:\n{}", display(source), compiled.messages);
+  return compiled.module;
+}
+
+}  // namespace histeq

@@ -1,0 +1,36 @@
+/// @file
+/// Compiles one stage file on its own, and remembers the result.
+#pragma once
+
+#include "common/base/files.hpp"
+
+namespace histeq {
+
+/// What to compile for: nvcc's flags for a GPU, or for the simulator.
+struct Target {
+  std::vector<std::string> flags;  ///< The `-gencode` flags.
+
+  /// Plain PTX that the simulator can read.
+  static Target simulator();
+  /// The GPU that is present, as in 90; or what `CUDAARCHS` names, if it is set.
+  static Target gpu(int architecture);
+};
+
+/// The result of compile().
+struct Compiled {
+  fs::path module;       ///< A shared object for a worker; empty if compiling failed.
+  std::string messages;  ///< The compiler's errors or warnings.
+};
+
+/// Compiles `source`, unless it and all that it includes with quotes are as they were last time.
+///
+/// @param source the `.cu` file. Warnings are errors only for the kit's own files.
+/// @param function the one that the module's histeq::Entry calls; empty for a module with none.
+/// @param target what to compile for.
+/// @throws InputError if `source` cannot be read.
+Compiled compile(const fs::path& source, const std::string& function, const Target& target);
+
+/// The module of one of the kit's own files. @throws KitError if it does not compile.
+fs::path compile_own(const fs::path& source, const std::string& function, const Target& target);
+
+}  // namespace histeq

@@ -1,0 +1,68 @@
+/// @file
+/// The labs and their stages, as the `lab.toml` files describe them.
+#pragma once
+
+#include <optional>
+
+#include "common/base/files.hpp"
+
+namespace histeq {
+
+/// A bound on one of the simulator's counts, which holds only if a stage uses its technique.
+struct Rule {
+  std::string count;               ///< The count's name.
+  std::string per;                 ///< Another count, or `items`, to divide it by; or empty.
+  std::optional<double> at_least;  ///< The lower bound.
+  std::optional<double> at_most;   ///< The upper bound.
+  std::string why;                 ///< What to tell a student who breaks it.
+};
+
+/// One exercise.
+struct Stage {
+  std::string lab;                 ///< Its folder, such as `02_privatization`.
+  std::string name;                ///< Its file's stem, such as `shared`.
+  std::string kind;                ///< Which function it defines.
+  std::string idea;                ///< One line on what it changes.
+  std::vector<unsigned> blocks;    ///< The block sizes that it must support.
+  unsigned block = 0;              ///< The one used where they are not swept.
+  unsigned points = 0;             ///< Its weight in the lab.
+  bool ladder = false;             ///< Whether later stages are measured with this one in place.
+  std::vector<std::string> hints;  ///< From gentle to nearly the answer.
+  std::vector<Rule> rules;         ///< Its technique.
+
+  /// `02_privatization/shared`.
+  [[nodiscard]] std::string id() const { return lab + "/" + name; }
+  /// `02/shared`.
+  [[nodiscard]] std::string short_id() const { return lab.substr(0, lab.find('_')) + "/" + name; }
+  /// Whether `block_size` is among `blocks`.
+  [[nodiscard]] bool supports(unsigned block_size) const;
+  /// @throws InputError listing `blocks`, unless it is.
+  void require_block(unsigned block_size) const;
+  /// The student's file, or the solution.
+  [[nodiscard]] fs::path file(bool solution) const;
+};
+
+/// One folder of labs/.
+struct Lab {
+  std::string name;           ///< The folder's.
+  std::string title;          ///< For people.
+  std::vector<Stage> stages;  ///< In the order they are done.
+};
+
+/// Reads a `lab.toml`. @throws InputError naming the line and the cause.
+Lab read_lab(const fs::path& manifest);
+
+/// All labs, in order.
+std::vector<Lab> read_course();
+
+/// The stages that `LAB[/STAGE]` names, or all of them for an empty text. A path to a lab's folder
+/// or to a stage's file will do too. @throws InputError listing what there is.
+std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::string& selector);
+
+/// The nearest stage of the same kind before `stage` in `all`, or null.
+const Stage* previous_stage(const std::vector<Stage>& all, const Stage& stage);
+
+/// The one stage that `LAB/STAGE` names. @throws InputError.
+Stage select_stage(const std::vector<Lab>& course, const std::string& selector);
+
+}  // namespace histeq

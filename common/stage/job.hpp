@@ -1,0 +1,61 @@
+/// @file
+/// Calls of stages, described as data, so that one worker can make those of every kind.
+#pragma once
+
+#include <memory>
+
+#include "common/image/image.hpp"
+
+namespace histeq {
+
+/// What a stage may do with a buffer.
+enum class Role : std::uint8_t {
+  input,      ///< Read it.
+  output,     ///< Fill it. It arrives poisoned, and is compared afterwards.
+  temporary,  ///< Pass it from one step to the next.
+};
+
+/// Contents that several jobs share.
+using SharedBytes = std::shared_ptr<const Bytes>;
+
+/// One array that a stage is given.
+struct Buffer {
+  std::string name;         ///< That of the parameter, in the lab header.
+  Role role = Role::input;  ///< What may be done with it.
+  SharedBytes data;         ///< An input's contents, or what any other buffer should come to hold.
+  unsigned element_bytes = 1;  ///< The size of its unsigned integers, for showing a difference.
+  std::vector<std::pair<std::string, unsigned>> fields = {};  ///< Or a struct's names and sizes.
+  unsigned misalignment = 0;  ///< How far past an aligned address it starts.
+  std::size_t pitch = 0;      ///< Bytes from row to row, or 0 if it has no rows.
+  std::size_t row_bytes = 0;  ///< How much of a row is not padding.
+  bool on_host = false;       ///< In pageable host memory, not on the device.
+};
+
+/// One argument of a stage's function.
+struct Argument {
+  /// What `value` means.
+  enum class Type : std::uint8_t {
+    number,  ///< Itself.
+    buffer,  ///< The address of the buffer with that index.
+    helper,  ///< Nothing: the argument is the step's helper.
+  };
+  Type type = Type::number;  ///< See Type.
+  std::uint64_t value = 0;   ///< See Type.
+};
+
+/// One call of one stage.
+struct Step {
+  std::vector<Argument> arguments;  ///< All but the Launch.
+  std::string module = {};          ///< The compiled stage.
+  std::string helper = {};          ///< The compiled stage that it is lent, if any.
+  unsigned block_size = 0;          ///< For the Launch.
+  unsigned stream = 0;              ///< Steps with different numbers may run at once.
+};
+
+/// Steps, and the buffers that they work on.
+struct Job {
+  std::vector<Buffer> buffers;  ///< Arguments name them by index.
+  std::vector<Step> steps;      ///< Called in order.
+};
+
+}  // namespace histeq

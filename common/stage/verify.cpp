@@ -1,0 +1,108 @@
+#include "common/stage/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/terminal.hpp"
+
+namespace histeq {
+namespace {
+
+using View = std::span<const std::uint8_t>;
+using Rows = std::vector<std::vector<std::string>>;
+constexpr std::size_t kShown = 6;
+
+bool all_are(View bytes, std::uint8_t value) {
+  return std::ranges::all_of(bytes, [&](std::uint8_t byte) { return byte == value; });
+}
+
+bool same(View a, View b) { return std::memcmp(a.data(), b.data(), a.size()) == 0; }
+
+std::string number(View bytes) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, bytes.data(), bytes.size());
+  return std::to_string(value);
+}
+
+class Differences {
+ public:
+  Differences(const Buffer& buffer, View actual, std::uint8_t poison)
+      : buffer_(buffer), actual_(actual), poison_(poison) {}
+
+  template <class Label>
+  void compare(std::size_t at, std::size_t bytes, const Label& label) {
+    const View want = View(*buffer_.data).subspan(at, bytes);
+    const View got = actual_.subspan(at, bytes);
+    ++compared_;
+    if (same(want, got) || ++wrong_ > kShown) return;
+    rows_.push_back({buffer_.name + label(), number(want),
+                     all_are(got, poison_) ? "not written" : number(got)});
+  }
+
+  [[nodiscard]] std::string describe() const {
+    return fmt::format("{} of {} values in `{}` {} {}:\n{}", with_commas(wrong_),
+                       with_commas(compared_), buffer_.name, wrong_ == 1 ? "is" : "are",
+                       buffer_.role == Role::input ? "changed, though it is an input" : "wrong",
+                       indented(format_table(rows_), 2));
+  }
+
+ private:
+  const Buffer& buffer_;
+  View actual_;
+  std::uint8_t poison_;
+  std::size_t compared_ = 0;
+  std::size_t wrong_ = 0;
+  Rows rows_{{"", "expected", "actual"}};
+};
+
+std::string describe_values(const Buffer& buffer, View actual, std::uint8_t poison) {
+  Differences differences(buffer, actual, poison);
+  std::size_t at = 0;
+  for (const auto& field : buffer.fields) {
+    differences.compare(at, field.second, [&] { return "->" + field.first; });
+    at += field.second;
+  }
+  for (; at < actual.size(); at += buffer.element_bytes) {
+    if (buffer.pitch == 0) {
+      differences.compare(at, buffer.element_bytes,
+                          [&] { return fmt::format("[{}]", at / buffer.element_bytes); });
+    } else if (at % buffer.pitch < buffer.row_bytes) {
+      differences.compare(at, 1, [&] {
+        return fmt::format(" at x = {}, y = {}", at % buffer.pitch, at / buffer.pitch);
+      });
+    }
+  }
+  return differences.describe();
+}
+
+}  // namespace
+
+std::optional<Mismatch> verify(const Buffer& buffer, View region, std::size_t before,
+                               std::uint8_t poison) {
+  const View expected = *buffer.data;
+  const View actual = region.subspan(before, expected.size());
+  const auto outside = [&](std::string_view where) {
+    return Mismatch{Mismatch::Type::wrote_outside,
+                    fmt::format("It wrote {} `{}`.\n", where, buffer.name)};
+  };
+  if (!all_are(region.first(before), poison)) return outside("before the start of");
+  if (!all_are(region.subspan(before + expected.size()), poison)) return outside("past the end of");
+
+  const std::size_t pitch = buffer.pitch != 0 ? buffer.pitch : expected.size();
+  const std::size_t row_bytes = buffer.pitch != 0 ? buffer.row_bytes : expected.size();
+  for (std::size_t row = 0; row < expected.size(); row += pitch) {
+    if (!same(expected.subspan(row, row_bytes), actual.subspan(row, row_bytes))) {
+      return Mismatch{
+          buffer.role == Role::input ? Mismatch::Type::changed_input : Mismatch::Type::wrong_values,
+          describe_values(buffer, actual, poison)};
+    }
+    const bool has_padding = row + row_bytes < expected.size();
+    if (has_padding && !all_are(actual.subspan(row + row_bytes, pitch - row_bytes), poison)) {
+      return outside("into the padding between the rows of");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace histeq

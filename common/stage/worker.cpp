@@ -1,0 +1,138 @@
+#include "common/stage/worker.hpp"
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/base/errors.hpp"
+#include "common/base/kit.hpp"
+
+namespace histeq {
+namespace {
+
+// Large enough for a block that overruns by a vector a thread; a multiple of every alignment.
+constexpr std::size_t kGuardBytes = std::size_t{16} << 10;
+constexpr std::size_t kMostWrapperOutput = std::size_t{16} << 10;
+constexpr Seconds kStartLimit{120};
+constexpr int kOldestArchitecture = 75;
+
+std::pair<Descriptor, Descriptor> socket_pair() {
+  std::array<int, 2> ends{-1, -1};
+  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Command command_for(const WorkerOptions& options) {
+  Command command = options.wrapper;
+  command.push_back(kit::programs() /
+                    (options.backend == Backend::gpu ? "histeq-gpu-worker" : "histeq-sim-worker"));
+  return command;
+}
+
+std::vector<Region> lay_out(const Job& job, std::size_t guard) {
+  std::vector<Region> regions;
+  std::size_t start = 0;
+  for (const Buffer& buffer : job.buffers) {
+    regions.push_back({buffer.name, buffer.role, buffer.on_host, start, guard + buffer.misalignment,
+                       buffer.data->size(), guard});
+    start += regions.back().total();
+  }
+  return regions;
+}
+
+}  // namespace
+
+Worker::Worker(WorkerOptions options) : Worker(std::move(options), socket_pair()) {}
+
+Worker::Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets)
+    : options_(std::move(options)),
+      socket_(std::move(sockets.first)),
+      arena_file_(memfd_create("histeq", MFD_CLOEXEC)),
+      arena_(arena_file_.get()),
+      channel_(socket_.get()),
+      child_(command_for(options_), {sockets.second.get(), arena_file_.get()}) {
+  sockets.second = {};
+  const std::optional<Device> device =
+      child_.await(socket_.get(), kStartLimit) ? channel_.receive<Device>() : std::nullopt;
+  if (!device) {
+    const std::string ending = describe_exit(child_.finish(Seconds(1)));
+    throw KitError("the worker did not start ({}): {}", ending, child_.take_output());
+  }
+  device_ = *device;
+}
+
+// Returns whether the worker has to upload them.
+bool Worker::stage_inputs(const Job& job, const std::vector<Region>& regions,
+                          const CallOptions& options) {
+  std::vector<SharedBytes> inputs;
+  for (const Buffer& buffer : job.buffers) {
+    if (buffer.role == Role::input) inputs.push_back(buffer.data);
+  }
+  if (!options.verify_inputs && inputs == uploaded_ && regions == regions_) return false;
+  arena_.cover(regions);
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    if (regions[i].role != Role::input) continue;
+    const std::span<std::uint8_t> bytes = arena_.of(regions[i]);
+    std::ranges::fill(bytes.first(regions[i].before), options.poison);
+    std::ranges::copy(*job.buffers[i].data, bytes.subspan(regions[i].before).begin());
+    std::ranges::fill(bytes.last(regions[i].after), options.poison);
+  }
+  uploaded_ = std::move(inputs);
+  regions_ = regions;
+  return true;
+}
+
+Reply Worker::await_reply() {
+  if (!child_.await(socket_.get(), options_.limit)) {
+    child_.finish(Seconds(0));
+    return {Ending::timed_out,
+            fmt::format("it was stopped after {:g} s", options_.limit.count()),
+            {},
+            {}};
+  }
+  if (std::optional<Reply> reply = channel_.receive<Reply>()) return std::move(*reply);
+  return {Ending::crashed, describe_exit(child_.finish(Seconds(1))), {}, {}};
+}
+
+Outcome Worker::call(const Job& job, const CallOptions& options) {
+  const std::vector<Region> regions = lay_out(job, options_.guards ? kGuardBytes : 0);
+  const bool upload = stage_inputs(job, regions, options);
+  channel_.send(Request{regions, job.steps, options, upload});
+  Outcome outcome{await_reply(), std::nullopt, child_.take_output()};
+  if (!options_.wrapper.empty() && wrapper_output_.size() < kMostWrapperOutput)
+    wrapper_output_ += outcome.output;
+  if (outcome.reply.ending != Ending::returned) return outcome;
+  for (std::size_t i = 0; i < regions.size() && !outcome.mismatch; ++i) {
+    const Role role = regions[i].role;
+    if (role == Role::output || (role == Role::input && options.verify_inputs)) {
+      outcome.mismatch =
+          verify(job.buffers[i], arena_.of(regions[i]), regions[i].before, options.poison);
+      if (outcome.mismatch) outcome.mismatch->buffer = i;
+    }
+  }
+  return outcome;
+}
+
+std::span<const std::uint8_t> Worker::contents(std::size_t index) const {
+  const Region& region = regions_.at(index);
+  return arena_.of(region).subspan(region.before, region.bytes);
+}
+
+Finished Worker::close() {
+  socket_ = {};
+  const bool succeeded = child_.finish(options_.limit) == 0;
+  return {succeeded, wrapper_output_ + child_.take_output()};
+}
+
+Device find_gpu() {
+  Device device = Worker({}).device();
+  if (device.problem.empty() && device.architecture < kOldestArchitecture) {
+    device.problem = fmt::format("the {} is sm_{}, and the labs need sm_{} or later", device.name,
+                                 device.architecture, kOldestArchitecture);
+  }
+  return device;
+}
+
+}  // namespace histeq

@@ -1,0 +1,97 @@
+/// @file
+/// What the runner and a worker say to each other. Messages are lines of JSON on a socket, and the
+/// buffers' bytes lie in a shared *arena*. A worker never sees the expected answer.
+#pragma once
+
+#include <optional>
+
+#include "common/simulator/observations.hpp"
+#include "common/stage/job.hpp"
+
+namespace histeq {
+
+inline constexpr int kSocketDescriptor = 3;  ///< In the worker.
+inline constexpr int kArenaDescriptor = 4;   ///< In the worker.
+
+/// A worker's first message.
+struct Device {
+  std::string problem;           ///< Why there is no device to use; empty if there is one.
+  std::string name;              ///< As CUDA gives it.
+  int architecture = 0;          ///< 90 for compute capability 9.0.
+  unsigned multiprocessors = 0;  ///< How many it has.
+  std::size_t memory_bytes = 0;  ///< Its global memory.
+  int driver = 0;                ///< The newest CUDA that the driver runs, as in 13000.
+  int runtime = 0;               ///< The toolkit's version, likewise.
+};
+
+/// A buffer with its guard bytes, which is one allocation and one stretch of the arena.
+struct Region {
+  std::string name;         ///< The buffer's.
+  Role role = Role::input;  ///< The buffer's.
+  bool on_host = false;     ///< The buffer's.
+  std::size_t start = 0;    ///< In the arena.
+  std::size_t before = 0;   ///< Guard bytes ahead of the buffer.
+  std::size_t bytes = 0;    ///< The buffer itself.
+  std::size_t after = 0;    ///< Guard bytes behind it.
+
+  /// With both guards.
+  [[nodiscard]] std::size_t total() const { return before + bytes + after; }
+  /// Equal regions can keep their allocation.
+  bool operator==(const Region&) const = default;
+};
+
+/// How to make a job's calls.
+struct CallOptions {
+  bool new_session = true;     ///< Zero the scratch memory and drop what the stages kept.
+  bool verify_inputs = true;   ///< Read the inputs back. If not, unchanged ones are not sent again.
+  std::uint8_t poison = 0xcd;  ///< Fills the outputs and the guards.
+  std::string stopwatch = {};  ///< The compiled stopwatch, if the calls are to be timed.
+  bool count_by_line = false;  ///< Ask the simulator for Observations::lines.
+};
+
+/// From the runner.
+struct Request {
+  std::vector<Region> regions;  ///< One for each buffer.
+  std::vector<Step> steps;      ///< The calls.
+  CallOptions options;          ///< How to make them.
+  bool upload = true;           ///< The arena holds new inputs.
+};
+
+/// How a job's calls ended.
+enum class Ending : std::uint8_t {
+  returned,       ///< The outputs are in the arena.
+  not_started,    ///< A stage called not_started().
+  cuda_error,     ///< A call or a kernel failed.
+  crashed,        ///< The process died, or a stage threw.
+  timed_out,      ///< The time limit passed.
+  unloadable,     ///< The compiled stage needs a symbol that nothing defines.
+  out_of_memory,  ///< The job's buffers do not fit, through no fault of the stage.
+};
+
+/// From the worker.
+struct Reply {
+  Ending ending = Ending::returned;  ///< See Ending.
+  std::string message;               ///< The details, unless it is `returned`.
+  std::vector<double> microseconds;  ///< One for each timed sample.
+  Observations observations;         ///< The simulator's.
+};
+
+/// One end of the socket. It sends and receives Device, Request and Reply.
+class Channel {
+ public:
+  /// Borrows the descriptor.
+  explicit Channel(int socket) : socket_(socket) {}
+
+  /// A closed socket is left for receive() to notice.
+  template <class Message>
+  void send(const Message& message);
+
+  /// Waits for a message. Gives nothing if the other end has closed or makes no sense.
+  template <class Message>
+  std::optional<Message> receive();
+
+ private:
+  int socket_;
+};
+
+}  // namespace histeq

@@ -1,0 +1,22 @@
+# What the launcher installs where there is no system nvcc, or no way to use apt.
+name: histeq
+channels:
+  - conda-forge
+dependencies:
+  - cuda-version=12.9 # Runs on drivers from 525. CUDA 13 needs 580.
+  - cuda-nvcc=12.9
+  - cuda-cudart-dev=12.9
+  - cuda-cccl=12.9
+  - cuda-nvtx-dev=12.9
+  - gxx=14 # The newest that this nvcc takes.
+  - cmake=4
+  - ninja=1.13
+  - benchmark=1.9
+  - cli11=2.5
+  - fmt=11
+  - libarchive=3.8
+  - libexif=0.6
+  - libpng=1.6
+  - nlohmann_json=3.12
+  - tomlplusplus=3.3
+  - zlib=1.3

@@ -1,0 +1,4 @@
+add_library(histeq_reference STATIC
+  pictures.cpp plain.cpp
+  kinds/case.cpp kinds/cases.cpp kinds/diagnoses.cpp kinds/jobs.cpp kinds/kind.cpp)
+target_link_libraries(histeq_reference PUBLIC histeq_common)

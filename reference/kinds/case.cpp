@@ -1,0 +1,52 @@
+#include "reference/kinds/case.hpp"
+
+#include <charconv>
+#include <sstream>
+
+#include "common/base/errors.hpp"
+
+namespace histeq {
+namespace {
+
+bool read_number(std::string_view part, std::string_view prefix, unsigned least, unsigned& number) {
+  if (!part.starts_with(prefix)) return false;
+  const char* end = part.data() + part.size();
+  const auto [stop, error] = std::from_chars(part.data() + prefix.size(), end, number);
+  return error == std::errc{} && stop == end && number >= least && number < 256;
+}
+
+}  // namespace
+
+SharedBytes Case::pixels() const { return image ? image : share(make_scene(scene, size, seed)); }
+
+Case Case::other_content() const {
+  return {size,    scene == "noise" ? "two_level" : "noise", input_offset, output_offset, repeat,
+          seed + 1};
+}
+
+std::string Case::name() const {
+  std::string text = to_string(size) + "/" + scene;
+  if (input_offset != 0) text += fmt::format("/in{}", input_offset);
+  if (output_offset != 0) text += fmt::format("/out{}", output_offset);
+  if (repeat != 1) text += fmt::format("/times{}", repeat);
+  return text;
+}
+
+Case Case::parse(const std::string& name) {
+  std::istringstream parts(name);
+  std::string part;
+  std::getline(parts, part, '/');
+  Case parsed{parse_size(part)};
+  std::getline(parts, parsed.scene, '/');
+  make_scene(parsed.scene, {1, 1}, parsed.seed);
+  while (std::getline(parts, part, '/')) {
+    if (!read_number(part, "in", 0, parsed.input_offset) &&
+        !read_number(part, "out", 0, parsed.output_offset) &&
+        !read_number(part, "times", 1, parsed.repeat)) {
+      throw InputError("'{}' is not a case: write it as in 300x1/noise/in3/out7", name);
+    }
+  }
+  return parsed;
+}
+
+}  // namespace histeq

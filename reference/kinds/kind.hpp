@@ -1,0 +1,55 @@
+/// @file
+/// All that differs between kinds of stage, stated once for every command.
+#pragma once
+
+#include <array>
+
+#include "reference/kinds/case.hpp"
+
+namespace histeq {
+
+/// Which of a kind's cases are wanted.
+struct Coverage {
+  unsigned block_size = 0;  ///< Sizes are chosen around it.
+  bool thorough = false;    ///< Add every alignment and scene, which one block size is enough for.
+  bool large = false;       ///< Add cases that only a real GPU runs in good time.
+};
+
+/// A contract that stages share.
+struct Kind {
+  /// As in `lab.toml`; also the function that a stage defines.
+  const char* name;
+  /// What its input is counted in.
+  const char* items;
+  /// The buffers and the call for a case, with the reference's answer. @throws InputError.
+  Job (*make)(const Case&);
+  /// Inputs that expose its bugs.
+  std::vector<Case> (*cases)(Coverage);
+  /// The input on which techniques are counted.
+  Case profile_case;
+  /// The sizes that it is timed at, if it does not work on an image.
+  std::vector<Size> own_sizes;
+  /// Runs the reference on a job's inputs, for timing it.
+  void (*run_reference)(const Job&, Bytes& out);
+  /// The file in benchmarks/floors/ that moves its bytes and does nothing else.
+  const char* floor;
+  /// A sentence on the likely cause of a wrong output, or an empty one.
+  std::string (*diagnose)(const Job&, std::span<const std::uint8_t> actual, std::uint8_t poison);
+  /// The kit's own stage that it is lent, from the root, or null.
+  const char* helper = nullptr;
+};
+
+/// @throws InputError listing the kinds that there are.
+const Kind& find_kind(std::string_view name);
+
+/// The bytes of a job's inputs and outputs: what must move at least once.
+std::size_t bytes_moved(const Job& job);
+
+/// The kinds that make an equalizer, in the order they run.
+inline constexpr std::array<std::string_view, 4> kPipelineKinds{"histogram", "cdf", "table",
+                                                                "apply"};
+
+/// A whole equalizer with one step for each of kPipelineKinds. The steps name no module yet.
+Job make_pipeline(const Case& input);
+
+}  // namespace histeq

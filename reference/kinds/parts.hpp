@@ -1,0 +1,48 @@
+/// @file
+/// The functions that the table of kinds is made of. Each is documented at its field of Kind.
+#pragma once
+
+#include "reference/kinds/kind.hpp"
+
+/// @cond
+namespace histeq::kinds {
+
+using Actual = std::span<const std::uint8_t>;
+
+Job make_gray(const Case& input);
+Job make_histogram(const Case& input);
+Job make_statistics(const Case& input);
+Job make_cdf(const Case& input);
+Job make_table(const Case& input);
+Job make_apply(const Case& input);
+Job make_equalize(const Case& input);
+Job make_frames(const Case& input);
+
+void run_gray(const Job& job, Bytes& out);
+void run_histogram(const Job& job, Bytes& out);
+void run_statistics(const Job& job, Bytes& out);
+void run_cdf(const Job& job, Bytes& out);
+void run_table(const Job& job, Bytes& out);
+void run_apply(const Job& job, Bytes& out);
+void run_equalize(const Job& job, Bytes& out);
+void run_frames(const Job& job, Bytes& out);
+
+std::vector<Case> gray_cases(Coverage coverage);
+std::vector<Case> counting_cases(Coverage coverage);
+std::vector<Case> cdf_cases(Coverage coverage);
+std::vector<Case> table_cases(Coverage coverage);
+std::vector<Case> mapping_cases(Coverage coverage);
+std::vector<Case> equalize_cases(Coverage coverage);
+std::vector<Case> frames_cases(Coverage coverage);
+
+std::string diagnose_gray(const Job& job, Actual actual, std::uint8_t poison);
+std::string diagnose_histogram(const Job& job, Actual actual, std::uint8_t poison);
+std::string diagnose_statistics(const Job& job, Actual actual, std::uint8_t poison);
+std::string diagnose_cdf(const Job& job, Actual actual, std::uint8_t poison);
+std::string diagnose_table(const Job& job, Actual actual, std::uint8_t poison);
+std::string diagnose_apply(const Job& job, Actual actual, std::uint8_t poison);
+std::string diagnose_equalize(const Job& job, Actual actual, std::uint8_t poison);
+std::string diagnose_frames(const Job& job, Actual actual, std::uint8_t poison);
+
+}  // namespace histeq::kinds
+/// @endcond

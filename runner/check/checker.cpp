@@ -1,0 +1,189 @@
+#include "runner/check/checker.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "benchmarks/plan.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/kit.hpp"
+#include "runner/check/explain.hpp"
+#include "runner/check/technique.hpp"
+
+namespace histeq {
+namespace {
+
+constexpr int kSanitizerSlowdown = 10;
+
+// Kernels from two processes take turns on a GPU, so one that hangs would time the other out.
+std::mutex gpu_turn;
+
+class Check {
+ public:
+  Check(const Stage& stage, const fs::path& source, const CheckOptions& options)
+      : stage_(stage), kind_(find_kind(stage.kind)), source_(source), options_(options) {}
+
+  Verdict run() {
+    if (options_.machine.backend != Backend::gpu) return simulate();
+    auto compiling = std::async(
+        std::launch::async, [&] { return compile(source_, stage_.kind, options_.machine.target); });
+    const Verdict simulated = simulate();
+    const Compiled compiled = compiling.get();
+    // What compiles for this GPU alone is beyond the simulator, and not wrong.
+    const bool beyond = simulated.status == Status::unchecked ||
+                        (simulated.status == Status::compile_error && !compiled.module.empty());
+    if (simulated.status != Status::passed && !beyond) return simulated;
+
+    Verdict verdict = run_on_gpu(compiled);
+    if (verdict.status != Status::passed) return verdict;
+    if (beyond) {
+      verdict.warnings += "Races and technique were not checked. ";
+      verdict.warnings += simulated.status == Status::unchecked
+                              ? simulated.detail
+                              : "The file does not compile for the simulator's sm_80.\n";
+    } else {
+      verdict.runs += simulated.runs;
+      verdict.ran_on += " and " + simulated.ran_on;
+    }
+    return verdict;
+  }
+
+ private:
+  [[nodiscard]] Verdict begin(const Compiled& compiled, const std::string& device) const {
+    if (compiled.module.empty())
+      return {.stage = stage_,
+              .source = source_,
+              .status = Status::compile_error,
+              .detail = compiled.messages};
+    return {.stage = stage_, .source = source_, .ran_on = device, .warnings = compiled.messages};
+  }
+
+  [[nodiscard]] Runs runs(bool large) const {
+    std::vector<unsigned> blocks =
+        options_.only_block ? std::vector{*options_.only_block} : stage_.blocks;
+    std::ranges::stable_partition(blocks, [&](unsigned block) { return block == stage_.block; });
+    return {blocks, options_.only_case, large, options_.seed};
+  }
+
+  [[nodiscard]] StageRunner runner(const Compiled& compiled, const Target& target,
+                                   WorkerOptions worker) const {
+    return {kind_, {compiled.module, 0, compile_helper(kind_, target)}, std::move(worker)};
+  }
+
+  void conclude(Swept swept, Verdict& verdict) const {
+    verdict.runs += swept.runs;
+    verdict.output = std::move(swept.output);
+    if (!swept.smallest) return;
+    explain(*swept.smallest, options_.only_case ? std::vector<unsigned>{} : swept.passing_blocks,
+            verdict);
+    if (verdict.failing_case.empty()) return;
+    verdict.repeat =
+        fmt::format("{} check {} --case {} --block {}", kit::command(),
+                    stage_arguments(stage_, source_), verdict.failing_case, verdict.failing_block);
+    if (options_.seed != kDefaultSeed) verdict.repeat += fmt::format(" --seed {}", options_.seed);
+  }
+
+  [[nodiscard]] Verdict simulate() const {
+    const Compiled compiled = compile(source_, stage_.kind, Target::simulator());
+    Verdict verdict = begin(compiled, "the simulator");
+    const bool is_too_large =
+        options_.only_case && options_.only_case->size.pixels() > kMostSimulatedPixels;
+    if (verdict.status != Status::passed ||
+        (is_too_large && options_.machine.backend == Backend::gpu))
+      return verdict;
+    if (is_too_large && kind_.own_sizes.empty())
+      throw InputError("{} needs a GPU: the simulator takes up to 3840x2160",
+                       options_.only_case->name());
+
+    StageRunner simulator =
+        runner(compiled, Target::simulator(), {Backend::simulator, options_.limit});
+    conclude(simulator.sweep(runs(false), options_.threads), verdict);
+    if (verdict.status != Status::passed || options_.only_case) return verdict;
+
+    Case input = kind_.profile_case;
+    input.seed = options_.seed;
+    auto [seen, failure] = simulator.count(input, stage_.block, false);
+    conclude({1, std::move(failure), {}, ""}, verdict);
+    if (verdict.status != Status::passed) return verdict;
+    if (const std::string broken = broken_rules(stage_, seen.total); !broken.empty()) {
+      verdict.status = Status::wrong_technique;
+      verdict.detail = fmt::format(
+          "The answers are right, but not by this stage's technique. On {} with {} threads a "
+          "block:\n{}",
+          input.name(), stage_.block, broken);
+      verdict.repeat =
+          fmt::format("{} profile {}", kit::command(), stage_arguments(stage_, source_));
+    }
+    return verdict;
+  }
+
+  [[nodiscard]] Verdict run_on_gpu(const Compiled& compiled) const {
+    Verdict verdict = begin(compiled, options_.machine.gpu.name);
+    if (verdict.status != Status::passed) return verdict;
+    StageRunner gpu = runner(compiled, options_.machine.target, {Backend::gpu, options_.limit});
+    {
+      const std::scoped_lock turn(gpu_turn);
+      conclude(gpu.sweep(runs(true), 1), verdict);
+    }
+    gpu.close();
+    if (!options_.sanitize) return verdict;
+    for (const char* tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
+      if (verdict.status == Status::passed) sanitize(compiled, tool, verdict);
+    }
+    if (verdict.status == Status::passed) verdict.ran_on += ", compute-sanitizer";
+    return verdict;
+  }
+
+  // The usual block size and the smallest: the tools are too slow for all of them.
+  void sanitize(const Compiled& compiled, const char* tool, Verdict& verdict) const {
+    const Command wrapper{find_sanitizer().value_or(""),
+                          "--tool",
+                          tool,
+                          "--error-exitcode",
+                          "9",
+                          "--print-limit",
+                          "3",
+                          "--show-backtrace",
+                          "device"};
+    StageRunner gpu = runner(compiled, options_.machine.target,
+                             {Backend::gpu, options_.limit * kSanitizerSlowdown, wrapper, false});
+    Runs chosen = runs(false);
+    chosen.blocks.resize(std::min<std::size_t>(chosen.blocks.size(), 2));
+    conclude(gpu.sweep(chosen, 1), verdict);
+    const Finished report = gpu.close();
+    if (report.succeeded && verdict.status == Status::passed) {
+      verdict.output.clear();
+      return;
+    }
+    verdict.status = Status::unsafe;
+    verdict.detail = fmt::format("compute-sanitizer's {} reports:\n{}{}", tool,
+                                 std::exchange(verdict.output, ""), report.output);
+    verdict.repeat =
+        fmt::format("{} check {} --sanitize", kit::command(), stage_arguments(stage_, source_));
+  }
+
+  const Stage& stage_;
+  const Kind& kind_;
+  const fs::path& source_;
+  const CheckOptions& options_;
+};
+
+}  // namespace
+
+std::optional<std::string> find_sanitizer() {
+  const fs::path beside_nvcc = kit::nvcc().parent_path() / "compute-sanitizer";
+  return fs::exists(beside_nvcc) ? std::optional(beside_nvcc.string())
+                                 : find_program("compute-sanitizer");
+}
+
+std::string stage_arguments(const Stage& stage, const fs::path& source) {
+  if (source == stage.file(false)) return stage.short_id();
+  if (source == stage.file(true)) return stage.short_id() + " --solutions";
+  return stage.short_id() + " --file " + shell_word(display(source));
+}
+
+Verdict check_stage(const Stage& stage, const fs::path& source, const CheckOptions& options) {
+  validate_rules(stage);
+  return Check(stage, source, options).run();
+}
+
+}  // namespace histeq

@@ -1,0 +1,31 @@
+/// @file
+/// Decides whether a file does a stage's job, safely and by the stage's technique.
+#pragma once
+
+#include "benchmarks/roster.hpp"
+#include "runner/check/verdict.hpp"
+
+namespace histeq {
+
+/// How to check.
+struct CheckOptions {
+  Machine machine = {};                     ///< With a GPU, stages run there after the simulator.
+  bool sanitize = false;                    ///< And then under compute-sanitizer's four tools.
+  std::optional<Case> only_case = {};       ///< In place of the kind's cases and the technique.
+  std::optional<unsigned> only_block = {};  ///< In place of the stage's block sizes.
+  std::uint32_t seed = kDefaultSeed;        ///< For the cases.
+  Seconds limit{20};                        ///< For each call.
+  unsigned threads = 1;                     ///< How many simulators may run at once.
+};
+
+/// Checks `source` as `stage`. Whatever the file does, this returns.
+/// @throws InputError if it is missing, and KitError if the kit itself fails.
+Verdict check_stage(const Stage& stage, const fs::path& source, const CheckOptions& options);
+
+/// Where compute-sanitizer is, if it is installed.
+std::optional<std::string> find_sanitizer();
+
+/// The start of a command that names `source` as `stage`: `02/shared --solutions`, for instance.
+std::string stage_arguments(const Stage& stage, const fs::path& source);
+
+}  // namespace histeq

@@ -1,0 +1,54 @@
+/// @file
+/// What a check concluded about one stage.
+#pragma once
+
+#include "common/simulator/observations.hpp"
+#include "common/stage/course.hpp"
+
+namespace histeq {
+
+/// The conclusion in a word.
+enum class Status : std::uint8_t {
+  passed,
+  not_started,
+  compile_error,
+  wrong_answer,
+  unsafe,  ///< The simulator or compute-sanitizer found a bug.
+  wrong_technique,
+  cuda_error,
+  crashed,
+  timed_out,
+  unchecked,  ///< The kit could not tell, which is not the student's error.
+};
+
+/// The enumerator's name, as JSON has it.
+const char* to_string(Status status);
+
+/// The conclusion, and all that explains it.
+struct Verdict {
+  Stage stage;                         ///< What was checked.
+  fs::path source;                     ///< The file that was checked as that stage.
+  Status status = Status::passed;      ///< See Status.
+  std::size_t runs = 0;                ///< Cases times block sizes, on both backends.
+  std::string ran_on = {};             ///< The devices, or the one where it failed.
+  std::string failing_case = {};       ///< The name of the smallest one.
+  unsigned failing_block = 0;          ///< Its block size.
+  bool on_second_call = false;         ///< The session's first call was right.
+  std::vector<Finding> findings = {};  ///< The simulator's, for that case.
+  std::string detail = {};             ///< Messages, or expected beside actual.
+  std::string cause = {};              ///< The likely one.
+  std::string output = {};             ///< What the stage printed.
+  std::string warnings = {};           ///< The compiler's, and what could not be checked.
+  std::string repeat = {};             ///< The command that runs the failing case alone.
+};
+
+/// A verdict for a terminal: one line if all is well, and the whole story if not.
+std::string to_text(const Verdict& verdict);
+
+/// Verdicts as one JSON document.
+std::string to_json(const std::vector<Verdict>& verdicts);
+
+/// 0 if all passed, 2 if the rest could not be checked, and otherwise 1.
+int exit_status(const std::vector<Verdict>& verdicts);
+
+}  // namespace histeq

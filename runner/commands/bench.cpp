@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <set>
+
+#include "benchmarks/plan.hpp"
+#include "benchmarks/record.hpp"
+#include "benchmarks/summary.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/kit.hpp"
+#include "runner/commands/commands.hpp"
+
+namespace histeq {
+namespace {
+
+Sweep sweep_for(const BenchCommand& command) {
+  Sweep sweep{{}, command.blocks, command.scenes, {}, command.full, command.seed};
+  for (const std::string& size : command.sizes) sweep.sizes.push_back(parse_size(size));
+  for (const std::string& scene : command.scenes) make_scene(scene, {1, 1}, 0);
+  for (const std::string& file : command.images) {
+    Case image = load_case(file);
+    // Results are told apart by name, and two folders may each hold a photo.jpg.
+    while (std::ranges::count(sweep.images, image.scene, &Case::scene) +
+               std::ranges::count(scene_names(), image.scene) >
+           0)
+      image.scene += "+";
+    sweep.images.push_back(std::move(image));
+  }
+  return sweep;
+}
+
+// Earlier results are replaced only when the user names them.
+fs::path output_for(const BenchCommand& command) {
+  if (!command.output.empty()) {
+    if (fs::path(command.output).extension() != ".json")
+      throw InputError("-o must name a .json file; the CSV goes beside it");
+    return command.output;
+  }
+  fs::path path = "results.json";
+  for (int number = 2; fs::exists(path) || fs::exists(fs::path(path).replace_extension(".csv"));
+       ++number) {
+    path = fmt::format("results-{}.json", number);
+  }
+  return path;
+}
+
+// Returns whether all is well.
+bool print_problems(const std::vector<Stage>& stages, const Roster& roster,
+                    const std::vector<Result>& results) {
+  std::set<std::string> named;
+  for (const Stage& stage : stages) {
+    if (!roster.problem(stage).empty() && named.insert(stage.id()).second)
+      fmt::print("{}: {}\n", stage.id(), roster.problem(stage));
+  }
+  for (const Result& result : results) {
+    if (!result.error.empty() && named.insert(result.trial.subject).second)
+      fmt::print("{}: {}\n", result.trial.name(), result.error);
+  }
+  if (!named.empty())
+    fmt::print("These were not measured. `{} check` says more.\n\n", kit::command());
+  return named.empty();
+}
+
+}  // namespace
+
+int run_bench(const BenchCommand& command) {
+  const std::vector<Lab> course = read_course();
+  const std::vector<Stage> stages = select_stages(course, command.selection.stages);
+  const fs::path output = output_for(command);
+  const Sweep sweep = sweep_for(command);
+  const Machine machine = Machine::best();
+  const bool on_gpu = machine.backend == Backend::gpu;
+  const Roster roster(course, stages, {command.selection.solutions, true, on_gpu}, machine);
+  const Record record = record_sweep(plan_sweep(stages, roster, machine, sweep), machine,
+                                     {command.typed, command.seed, command.selection.solutions});
+
+  if (on_gpu) {
+    fmt::print("{}. Medians of verified runs; device times start from a cold L2.\n\n",
+               machine.gpu.name);
+  } else {
+    fmt::print(
+        "No GPU ({}). The stages ran in the simulator, up to 3840x2160, and have counts.\nThe only "
+        "times are the CPU reference's, on {}.\n\n",
+        machine.gpu.problem, cpu_name());
+  }
+  const std::vector<Stage> all = select_stages(course, "");
+  std::vector<Result> by_stage = record.results;
+  std::ranges::stable_sort(by_stage, {}, [&](const Result& result) {
+    return std::pair(result.trial.input.scene,
+                     std::ranges::find(all, result.trial.subject, &Stage::id) - all.begin());
+  });
+  fmt::print("{}{}", summarize_counts(by_stage), summarize_times(record.results, all));
+  const bool all_well = print_problems(stages, roster, record.results);
+
+  const fs::path csv = fs::path(output).replace_extension(".csv");
+  write_file(output, record.json);
+  write_file(csv, to_csv(record.results));
+  fmt::print("Wrote {} and {}.\n", display(output), display(csv));
+  return all_well ? 0 : 1;
+}
+
+}  // namespace histeq

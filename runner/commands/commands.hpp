@@ -1,0 +1,85 @@
+/// @file
+/// The commands, each a function from its parsed options to an exit status.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benchmarks/roster.hpp"
+
+namespace histeq {
+
+/// Which stages a command is about, and whose files.
+struct Selection {
+  std::string stages;      ///< `LAB[/STAGE]`, or empty for all.
+  bool solutions = false;  ///< Use solutions/ in place of labs/.
+  std::string file;        ///< Use this file, for the one stage that is named.
+
+  /// The file to use for a stage.
+  [[nodiscard]] fs::path source(const Stage& stage) const {
+    return file.empty() ? stage.file(solutions) : fs::absolute(file);
+  }
+};
+
+/// The options of `check`.
+struct CheckCommand {
+  Selection selection;                ///< What to check.
+  std::string on = "auto";            ///< `auto`, `gpu` or `sim`.
+  bool json = false;                  ///< Print JSON.
+  bool sanitize = false;              ///< Also run compute-sanitizer.
+  std::string only_case;              ///< A case's name, or empty.
+  unsigned only_block = 0;            ///< A block size, or 0.
+  std::uint32_t seed = kDefaultSeed;  ///< For the cases.
+  double timeout = 20;                ///< Seconds for each call.
+};
+
+/// The options of `profile`.
+struct ProfileCommand {
+  Selection selection;    ///< One stage.
+  std::string only_case;  ///< A case's name, or empty.
+  unsigned block = 0;     ///< A block size, or 0.
+  bool json = false;      ///< Print JSON.
+};
+
+/// The options of `bench`.
+struct BenchCommand {
+  Selection selection;                ///< What to measure.
+  std::vector<std::string> sizes;     ///< As in 1920x1080.
+  std::vector<unsigned> blocks;       ///< Block sizes.
+  std::vector<std::string> scenes;    ///< Scene names.
+  std::vector<std::string> images;    ///< Files.
+  bool full = false;                  ///< Every combination.
+  std::uint32_t seed = kDefaultSeed;  ///< For the scenes.
+  std::string output;                 ///< A `.json` file, or empty for a new name.
+  std::string typed;                  ///< The command line, for the record.
+};
+
+/// The options of `demo`.
+struct DemoCommand {
+  std::string image;            ///< A file, or empty for the `photo` scene.
+  std::string output = "demo";  ///< The folder for the pictures.
+};
+
+/// The options of `equalize`.
+struct EqualizeCommand {
+  std::string input;        ///< An image file.
+  std::string output;       ///< A `.png` file.
+  bool gray = false;        ///< Convert to gray first.
+  bool mine = false;        ///< Use the student's own stages.
+  std::string on = "auto";  ///< `auto`, `gpu` or `cpu`.
+};
+
+int run_check(const CheckCommand& command);        ///< Checks stages.
+int run_profile(const ProfileCommand& command);    ///< Shows a stage's counts by line.
+int run_bench(const BenchCommand& command);        ///< Measures stages.
+int run_demo(const DemoCommand& command);          ///< Runs the ladder, and draws its work.
+int run_equalize(const EqualizeCommand& command);  ///< Equalizes a file.
+
+/// The machine that `--on` asks for. @throws InputError if that is a GPU and there is none.
+Machine choose_machine(const std::string& on);
+
+/// A user's image as an input for the labs, named after its file.
+Case load_case(const fs::path& file);
+
+}  // namespace histeq

@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <set>
+
+#include "benchmarks/plan.hpp"
+#include "benchmarks/summary.hpp"
+#include "benchmarks/yardsticks.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/parallel.hpp"
+#include "common/base/terminal.hpp"
+#include "reference/plain.hpp"
+#include "runner/commands/commands.hpp"
+#include "runner/comparison.hpp"
+
+namespace histeq {
+namespace {
+
+constexpr std::size_t kSimulatedPixels = std::size_t{640} * 360;
+
+struct Rung {
+  Trial trial;
+  std::string idea;
+};
+
+// A rung for each ladder stage from the one that completes the first equalizer.
+std::vector<Rung> climb(const std::vector<Lab>& course, const Machine& machine) {
+  std::vector<Stage> stages = select_stages(course, "");
+  std::erase_if(stages, [](const Stage& stage) { return !stage.ladder; });
+  const bool on_gpu = machine.backend == Backend::gpu;
+  const Roster roster(course, stages,
+                      {.solutions = true, .with_previous = false, .with_peer = on_gpu}, machine);
+  std::vector<Rung> rungs;
+  std::set<std::string> kinds;
+  for (const Stage& stage : stages) {
+    if (!roster.problem(stage).empty())
+      throw KitError("the solution of {} {}", stage.id(), roster.problem(stage));
+    kinds.insert(stage.kind);
+    const std::optional<Trial> whole = whole_trial(stage, roster);
+    if (!whole && on_gpu) rungs.push_back({cub_trial(machine.target), "NVIDIA's library"});
+    if (kinds.size() >= kPipelineKinds.size())
+      rungs.push_back({whole.value_or(stage_trial(stage, roster)), stage.idea});
+  }
+  return rungs;
+}
+
+void print_times(const std::vector<Rung>& rungs, const std::vector<Result>& results) {
+  std::vector<std::vector<std::string>> rows{{"whole equalizer", "", "time, us", "speed-up"}};
+  for (std::size_t i = 0; i < rungs.size(); ++i) {
+    rows.push_back({rungs[i].trial.subject, rungs[i].idea, format_time(results[i].median()),
+                    fmt::format("{:.1f}x", results[0].median() / results[i].median())});
+  }
+  fmt::print("{}\n", format_table(rows, 2));
+}
+
+}  // namespace
+
+int run_demo(const DemoCommand& command) {
+  Case image = command.image.empty() ? Case{kHeadlineSize, "photo"} : load_case(command.image);
+  image.image = image.pixels();
+  const fs::path folder = command.output;
+  const std::array<fs::path, 3> files{folder / "before.png", folder / "after.png",
+                                      folder / "comparison.png"};
+  for (const fs::path& file : files) {
+    std::error_code missing;
+    if (fs::equivalent(file, command.image, missing))
+      throw InputError("{} would be replaced: choose another folder with -o", display(file));
+  }
+
+  const Machine machine = Machine::best();
+  const bool on_gpu = machine.backend == Backend::gpu;
+  const Case input = on_gpu ? image : thinned(image, kSimulatedPixels);
+  std::vector<Rung> rungs = climb(read_course(), machine);
+  Meter meter(machine);
+  std::vector<Result> results;
+  {
+    Progress progress("running", rungs.size());
+    for (Rung& rung : rungs) {
+      rung.trial.input = input;
+      results.push_back(meter.measure(rung.trial));
+      if (!results.back().error.empty())
+        throw KitError("{} failed: {}", rung.trial.name(), results.back().error);
+      progress.step(rung.trial.subject);
+    }
+  }
+  const Bytes after = on_gpu ? meter.last_output() : reference::equalize(*image.image);
+
+  if (on_gpu) {
+    fmt::print("{} at {} on {}: device time from a cold L2.\n\n", image.scene,
+               to_string(image.size), machine.gpu.name);
+    print_times(rungs, results);
+  } else {
+    fmt::print(
+        "No GPU ({}). The kernels ran on the CPU, in the simulator,\nso the whole equalizers have "
+        "counts in place of times.\n\n{}",
+        machine.gpu.problem, summarize_counts(results));
+  }
+  Trial on_cpu = cpu_trial(find_kind("equalize"));
+  on_cpu.input = image;
+  fmt::print(
+      "Each gave the same bytes as the CPU reference, which takes {} us at {} on one core.\n",
+      format_time(meter.measure(on_cpu).median()), to_string(image.size));
+
+  const std::array<Image, 3> pictures{Image{image.size, 1, 1, *image.image},
+                                      Image{image.size, 1, 1, after},
+                                      draw_comparison(image.size, *image.image, after)};
+  parallel_for(files.size(), [&](std::size_t i) { write_png(files.at(i), pictures.at(i)); });
+  fmt::print("Wrote {}, {} and, with their histograms, {}.\n", display(files[0]), display(files[1]),
+             display(files[2]));
+  return 0;
+}
+
+}  // namespace histeq

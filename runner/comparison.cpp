@@ -1,0 +1,99 @@
+#include "runner/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "reference/plain.hpp"
+
+namespace histeq {
+namespace {
+
+using Colour = std::array<std::uint8_t, 3>;
+constexpr Colour kBlue{0, 114, 178};
+constexpr Colour kOrange{230, 159, 0};
+constexpr std::size_t kBarWidth = 2;
+constexpr std::size_t kPanel = kLevels * kBarWidth;
+constexpr std::size_t kChartHeight = 96;
+constexpr std::size_t kScaleHeight = 8;
+constexpr std::size_t kGap = 12;
+
+constexpr Colour gray(std::size_t level) {
+  const auto value = static_cast<std::uint8_t>(level);
+  return {value, value, value};
+}
+
+class Canvas {
+ public:
+  explicit Canvas(Size size) : image_{size, 3, 1, Bytes(size.pixels() * 3, 255)} {}
+
+  void fill(std::size_t left, std::size_t top, std::size_t width, std::size_t height,
+            Colour colour) {
+    for (std::size_t y = top; y < top + height; ++y) {
+      for (std::size_t x = left; x < left + width; ++x)
+        std::ranges::copy(colour, &image_.bytes[3 * (y * image_.size.width + x)]);
+    }
+  }
+
+  Image take() { return std::move(image_); }
+
+ private:
+  Image image_;
+};
+
+// Each dot is the mean of the pixels that it covers.
+void draw_picture(Canvas& canvas, std::size_t left, Size shown, Size size, const Bytes& pixels) {
+  for (std::size_t y = 0; y < shown.height; ++y) {
+    const std::size_t top = y * size.height / shown.height;
+    const std::size_t rows = std::max<std::size_t>(1, (y + 1) * size.height / shown.height - top);
+    for (std::size_t x = 0; x < shown.width; ++x) {
+      const std::size_t first = x * size.width / shown.width;
+      const std::size_t columns =
+          std::max<std::size_t>(1, (x + 1) * size.width / shown.width - first);
+      std::size_t sum = 0;
+      for (std::size_t row = top; row < top + rows; ++row) {
+        const std::uint8_t* start = &pixels[row * size.width + first];
+        sum = std::accumulate(start, start + columns, sum);
+      }
+      canvas.fill(left + (kPanel - shown.width) / 2 + x, kGap + y, 1, 1,
+                  gray(sum / (rows * columns)));
+    }
+  }
+}
+
+void draw_chart(Canvas& canvas, std::size_t left, std::size_t bottom, const Bytes& pixels) {
+  const reference::Counts bins = reference::histogram(pixels);
+  const reference::Counts sums = reference::cdf(bins);
+  const std::size_t tallest = std::ranges::max(bins);
+  std::size_t reached = 0;
+  for (std::size_t level = 0; level < kLevels; ++level) {
+    const std::size_t x = left + level * kBarWidth;
+    const std::size_t bar = (bins[level] * kChartHeight + tallest - 1) / tallest;
+    const std::size_t line = sums[level] * (kChartHeight - 2) / pixels.size();
+    canvas.fill(x, bottom - bar, kBarWidth, bar, kBlue);
+    canvas.fill(x, bottom - line - 2, kBarWidth, line - reached + 2, kOrange);
+    canvas.fill(x, bottom, kBarWidth, kScaleHeight, gray(level));
+    reached = line;
+  }
+}
+
+}  // namespace
+
+Image draw_comparison(Size size, const Bytes& before, const Bytes& after) {
+  const std::size_t longest = std::max(size.width, size.height);
+  const auto scaled = [&](std::size_t side) {
+    return static_cast<unsigned>(std::max<std::size_t>(1, side * kPanel / longest));
+  };
+  const Size shown{scaled(size.width), scaled(size.height)};
+  const std::size_t bottom = 2 * kGap + shown.height + kChartHeight;
+  Canvas canvas({2 * kPanel + 3 * kGap, static_cast<unsigned>(bottom + kScaleHeight + kGap)});
+  std::size_t left = kGap;
+  for (const Bytes* pixels : {&before, &after}) {
+    draw_picture(canvas, left, shown, size, *pixels);
+    draw_chart(canvas, left, bottom, *pixels);
+    left += kPanel + kGap;
+  }
+  return canvas.take();
+}
+
+}  // namespace histeq
