@@ -1,12 +1,12 @@
 // Lanes read each other's registers, which leaves one barrier and one shared slot a warp.
-// Flaw: there are still two launches, and a tree for every 16 pixels of a thread.
+// Flaw: there are still two launches, and a whole tree for every four pixels of a thread.
 #include <histeq/lab.cuh>
 
 using histeq::kAllLanes;
 using histeq::kWarpSize;
 using histeq::Statistics;
 
-constexpr unsigned kPixelsPerThread = 16;
+constexpr unsigned kPixelsPerThread = 4;
 
 __device__ Statistics nothing() { return {0, 0, 255, 0}; }
 __device__ Statistics of(std::uint8_t pixel) { return {pixel, 1u * pixel * pixel, pixel, pixel}; }

@@ -4,7 +4,7 @@
 
 using histeq::Statistics;
 
-constexpr unsigned kPixelsPerThread = 16;
+constexpr unsigned kPixelsPerThread = 4;
 
 __device__ Statistics nothing() { return {0, 0, 255, 0}; }
 __device__ Statistics of(std::uint8_t pixel) { return {pixel, 1u * pixel * pixel, pixel, pixel}; }
