@@ -29,3 +29,13 @@ if(HISTEQ_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# For clangd and clang-tidy, which read .cu files with clang's own CUDA support.
+set(stage_flags -xcuda -std=c++20 --cuda-host-only --cuda-gpu-arch=sm_80 -nocudalib
+  -Wno-unknown-cuda-version "--cuda-path=${CUDAToolkit_LIBRARY_ROOT}"
+  "-I${PROJECT_SOURCE_DIR}/common/include")
+foreach(folder IN LISTS CUDAToolkit_INCLUDE_DIRS)
+  list(APPEND stage_flags "-isystem${folder}" "-isystem${folder}/cccl")
+endforeach()
+list(JOIN stage_flags "\n" stage_flags)
+file(CONFIGURE OUTPUT clangd/compile_flags.txt CONTENT "${stage_flags}\n")

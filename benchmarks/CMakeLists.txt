@@ -1,5 +1,5 @@
 add_library(histeq_benchmarks STATIC
-  plan.cpp record.cpp roster.cpp summary.cpp trial.cpp yardsticks.cpp)
+  plan.cpp record.cpp roster.cpp summary.cpp transfers.cpp trial.cpp yardsticks.cpp)
 target_link_libraries(histeq_benchmarks
   PUBLIC histeq_reference
   PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json)

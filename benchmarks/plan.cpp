@@ -20,6 +20,16 @@ constexpr std::array<Size, 11> kSizes{{{500, 413},
                                        {3840, 2160},
                                        {7680, 4320},
                                        {16384, 16384}}};
+// Down to where the CPU wins.
+constexpr std::array<Size, 9> kFrameSizes{{{32, 32},
+                                           {64, 64},
+                                           {128, 128},
+                                           {256, 256},
+                                           {500, 413},
+                                           {800, 534},
+                                           {1920, 1080},
+                                           {2560, 1600},
+                                           {3840, 2160}}};
 constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
 
 class Planner {
@@ -85,7 +95,9 @@ class Planner {
   [[nodiscard]] std::vector<Size> sizes(const Kind& kind, bool timed) const {
     if (!kind.own_sizes.empty()) return kind.own_sizes;
     if (!sweep_.sizes.empty()) return sweep_.sizes;
-    return timed ? std::vector(kSizes.begin(), kSizes.end()) : std::vector{kind.profile_case.size};
+    if (!timed) return {kind.profile_case.size};
+    if (kind.helper != nullptr) return {kFrameSizes.begin(), kFrameSizes.end()};
+    return {kSizes.begin(), kSizes.end()};
   }
 
   // By default the first scene goes through all sizes. The others do too for whole equalizers,

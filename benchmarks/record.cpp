@@ -8,6 +8,7 @@
 #include <set>
 #include <sstream>
 
+#include "benchmarks/transfers.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/terminal.hpp"
 
@@ -53,8 +54,25 @@ void report(const Result& result, benchmark::State& state) {
   state.counters["p25"] = result.quantile(0.25);
   state.counters["p75"] = result.quantile(0.75);
   state.counters["samples"] = static_cast<double>(result.samples.size());
-  state.SetBytesProcessed(static_cast<std::int64_t>(result.bytes));
+  if (result.bytes > 0) state.SetBytesProcessed(static_cast<std::int64_t>(result.bytes));
   state.SetLabel(result.clock());
+}
+
+void register_trial(const Trial& trial, const std::function<Result()>& measure) {
+  benchmark::RegisterBenchmark(trial.name().c_str(),
+                               [measure](benchmark::State& state) { report(measure(), state); })
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Unit(benchmark::kMicrosecond);
+}
+
+Json to_json(const BreakEven& even) {
+  return {{"subject", even.subject},
+          {"wins_from", even.from_size ? Json(to_string(*even.from_size)) : Json()},
+          {"size", to_string(even.size)},
+          {"frame_us", even.frame_microseconds},
+          {"start_us", even.start_microseconds},
+          {"frames", even.frames ? Json(*even.frames) : Json()}};
 }
 
 Json run_registered() {
@@ -72,7 +90,7 @@ std::string to_text(const Json& json) {
     return value.dump(indent, ' ', false, Json::error_handler_t::replace);
   };
   std::string text = "{\n\"context\": " + dump(json["context"], 1);
-  for (const char* list : {"benchmarks", "simulated"}) {
+  for (const char* list : {"benchmarks", "simulated", "break_even"}) {
     std::vector<std::string> lines;
     for (const Json& entry : json[list]) lines.push_back(dump(entry, -1));
     text += fmt::format(",\n\"{}\": [\n{}\n]", list, fmt::join(lines, ",\n"));
@@ -106,6 +124,8 @@ std::string cpu_name() {
 Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
                     const Provenance& provenance) {
   Record record;
+  // First, while no other worker holds the GPU awake.
+  const std::vector<Result> phases = measure_phases(trials, machine);
   Meter meter(machine);
   Progress progress("measuring", trials.size());
   std::set<std::string> failed;
@@ -122,21 +142,22 @@ Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
   Json simulated = Json::array();
   for (const Trial& trial : trials) {
     if (machine.backend == Backend::gpu || trial.parts.empty()) {
-      benchmark::RegisterBenchmark(trial.name().c_str(),
-                                   [&](benchmark::State& state) { report(measure(trial), state); })
-          ->UseManualTime()
-          ->Iterations(1)
-          ->Unit(benchmark::kMicrosecond);
+      register_trial(trial, [&] { return measure(trial); });
     } else {
       const Result& result = measure(trial);
       simulated.push_back(
           {{"name", trial.name()}, {"error", result.error}, {"counts", result.counts}});
     }
   }
+  for (const Result& phase : phases)
+    register_trial(phase.trial, [&] { return record.results.emplace_back(phase); });
   Json json = run_registered();
   add_context(json["context"], machine, provenance);
   for (Json& entry : json["benchmarks"]) round_to_nanoseconds(entry);
   json["simulated"] = simulated;
+  json["break_even"] = Json::array();
+  for (const BreakEven& even : find_break_evens(record.results))
+    json["break_even"].push_back(to_json(even));
   record.json = to_text(json);
   return record;
 }

@@ -9,7 +9,7 @@ namespace histeq {
 /// A finished sweep.
 struct Record {
   std::vector<Result> results;  ///< In the order they ran.
-  std::string json;             ///< Google Benchmark's, plus `simulated` for counts.
+  std::string json;             ///< Google Benchmark's, with `simulated` and `break_even` added.
 };
 
 /// What a sweep was asked for with, for its context.

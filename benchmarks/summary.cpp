@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "benchmarks/plan.hpp"
+#include "benchmarks/transfers.hpp"
 #include "common/base/terminal.hpp"
 
 namespace histeq {
@@ -26,7 +27,8 @@ class Timings {
  public:
   Timings(const std::vector<Result>& results, const std::vector<Stage>& stages) : stages_(stages) {
     for (const Result& result : results) {
-      if (!result.samples.empty()) timed_.push_back(&result);
+      if (!result.samples.empty() && !result.trial.subject.starts_with(kPhasePrefix))
+        timed_.push_back(&result);
     }
     for (const Stage& stage : stages) subjects_.push_back(stage.id());
     for (const char* family : {"peer/cub", "peer/", "floor/"}) {
@@ -44,7 +46,9 @@ class Timings {
     std::ranges::stable_partition(scenes,
                                   [](const std::string& scene) { return scene == "photo"; });
     std::string text;
-    for (const std::string& scene : scenes) text += side_by_side(scene) + by_size(scene);
+    for (const std::string& scene : scenes) {
+      text += side_by_side(scene) + by_size(scene, false) + by_size(scene, true);
+    }
     return text;
   }
 
@@ -129,9 +133,10 @@ class Timings {
     return format_table(without_empty_columns(rows), 3) + "\n";
   }
 
-  [[nodiscard]] std::string by_size(const std::string& scene) const {
+  // Streams of frames have a clock and sizes of their own, and so a table of their own.
+  [[nodiscard]] std::string by_size(const std::string& scene, bool of_frames) const {
     const std::vector<Size> columns = sizes(scene);
-    std::vector<Row> rows{{scene + ", us"}};
+    std::vector<Row> rows{{scene + (of_frames ? ", us a frame" : ", us")}};
     for (const Size size : columns) rows[0].push_back(to_string(size));
     for (const std::string& subject : subjects_) {
       Row times{subject};
@@ -139,17 +144,18 @@ class Timings {
       for (const Size size : columns) {
         const Result* result = best(subject, scene, size);
         const Result* peer = best("peer/cub", scene, size);
-        times.push_back(result == nullptr ? "" : format_time(result->median()));
-        if (result != nullptr && peer != nullptr && result->trial.block_size != 0 &&
-            result->trial.kind == peer->trial.kind) {
-          gains.push_back(format_ratio(peer->median() / result->median()));
-        }
+        const bool belongs =
+            result != nullptr && (result->trial.kind->helper != nullptr) == of_frames;
+        const bool is_rival = belongs && peer != nullptr && result->trial.block_size != 0 &&
+                              result->trial.kind == peer->trial.kind;
+        times.push_back(belongs ? format_time(result->median() / result->trial.input.repeat) : "");
+        gains.push_back(is_rival ? format_ratio(peer->median() / result->median()) : "");
       }
-      if (std::ssize(times) - std::ranges::count(times, "") <= 2) continue;
-      rows.push_back(times);
-      if (gains.size() == times.size()) rows.push_back(gains);
+      for (const Row& row : {times, gains}) {
+        if (std::ssize(row) - std::ranges::count(row, "") > 2) rows.push_back(row);
+      }
     }
-    return rows.size() > 1 ? format_table(rows) + "\n" : "";
+    return rows.size() > 1 ? format_table(without_empty_columns(rows)) + "\n" : "";
   }
 
   static std::vector<Row> without_empty_columns(std::vector<Row> rows) {
@@ -176,7 +182,7 @@ std::string format_time(double microseconds) {
 }
 
 std::string summarize_times(const std::vector<Result>& results, const std::vector<Stage>& stages) {
-  return Timings(results, stages).tables();
+  return Timings(results, stages).tables() + summarize_transfers(results);
 }
 
 std::string summarize_counts(const std::vector<Result>& results) {

@@ -27,15 +27,6 @@ std::vector<double> time_reference(const Kind& kind, const Job& job) {
   return samples;
 }
 
-std::string describe_failure(const Outcome& outcome) {
-  const Observations& seen = outcome.reply.observations;
-  if (!seen.unsupported.empty()) return "the simulator lacks " + seen.unsupported;
-  if (!seen.findings.empty()) return seen.findings.front().message;
-  if (outcome.mismatch) return "wrong output";
-  return outcome.reply.ending == Ending::out_of_memory ? "too large for this GPU's memory"
-                                                       : outcome.reply.message;
-}
-
 }  // namespace
 
 std::string Trial::name() const {
@@ -54,6 +45,8 @@ double Result::quantile(double fraction) const {
 const char* Result::clock() const {
   if (samples.empty()) return "none";
   if (trial.parts.empty()) return "cpu";
+  if (trial.subject.ends_with("_context") || trial.subject.ends_with("_first_launch"))
+    return "cold_start";
   return trial.kind->helper != nullptr ? "host_to_host" : "device";
 }
 
@@ -94,9 +87,10 @@ Result Meter::measure(const Trial& trial) {
     result.samples = time_reference(*trial.kind, job);
   } else if (Outcome outcome = call(with_parts(job, trial.parts)); outcome.clean()) {
     result.samples = std::move(outcome.reply.microseconds);
+    result.first_call = outcome.reply.first_call_microseconds;
     result.counts = std::move(outcome.reply.observations.total);
   } else {
-    result.error = describe_failure(outcome);
+    result.error = outcome.describe();
   }
   std::ranges::sort(result.samples);
   return result;

@@ -28,11 +28,14 @@ struct Result {
   Tally counts = {};                 ///< From the simulator.
   std::size_t bytes = 0;             ///< Of the inputs and outputs.
 
+  /// By the wall clock, the call that began the session.
+  double first_call = 0;
+
   /// The sample that `fraction` of the samples lie below.
   [[nodiscard]] double quantile(double fraction) const;
   /// The time that is reported.
   [[nodiscard]] double median() const { return quantile(0.5); }
-  /// `device`, `host_to_host`, `cpu`, or `none` for the simulator.
+  /// `device`, `host_to_host`, `cold_start`, `cpu`, or `none` for the simulator.
   [[nodiscard]] const char* clock() const;
 };
 

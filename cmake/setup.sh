@@ -26,6 +26,7 @@ use_environment() {
 }
 
 has_recent_nvcc() {
+  [[ ${HISTEQ_ROUTE-} != conda ]] || return
   have nvcc && [[ $(nvcc --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12))
 }
 

@@ -1,8 +1,9 @@
 add_library(histeq_runner STATIC
-  comparison.cpp
+  comparison.cpp equalizers.cpp gpu_advice.cpp student_record.cpp
   check/checker.cpp check/explain.cpp check/sweep.cpp check/technique.cpp check/verdict.cpp
-  commands/bench.cpp commands/check.cpp commands/demo.cpp commands/equalize.cpp
-  commands/inputs.cpp commands/profile.cpp)
+  commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
+  commands/equalize.cpp commands/guidance.cpp commands/inputs.cpp commands/profile.cpp
+  commands/submit.cpp)
 target_link_libraries(histeq_runner PUBLIC histeq_benchmarks PRIVATE nlohmann_json::nlohmann_json)
 # Bookkeeping: optimizing it harder would only lengthen the first build.
 target_compile_options(histeq_runner PRIVATE -O1)

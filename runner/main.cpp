@@ -28,13 +28,14 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kBadUsage;
     }
-    if (app_.get_subcommands().empty()) fmt::print("{}", app_.help());
-    return status_;
+    return app_.get_subcommands().empty() ? run_overview() : status_;
   }
 
  private:
-  CLI::App app_{"A CUDA course in one algorithm. `histeq test` runs the kit's own tests.",
-                "histeq"};
+  CLI::App app_{
+      "A CUDA course in one algorithm. With no command, shows your progress.\n`histeq test` runs "
+      "the kit's own tests.",
+      "histeq"};
   int status_ = 0;
 };
 
@@ -99,8 +100,24 @@ void add_equalize(CommandLine& line) {
   command.add_option("input", options.input, "PNG, JPEG, BMP, PGM or PPM")->required();
   command.add_option("-o,--output", options.output, "The PNG file to write")->required();
   command.add_flag("--gray", options.gray, "Convert to gray first");
+  command.add_flag("--mine", options.mine, "Use your own stages that pass");
   command.add_option("--on", options.on, "Where it runs")
       ->check(CLI::IsMember({"auto", "gpu", "cpu"}));
+}
+
+void add_guidance(CommandLine& line) {
+  auto [watch, watching] =
+      line.add("watch", "Check each stage as it is saved, and move on when it passes", run_watch);
+  watch.add_option("stages", watching.selection.stages,
+                   "LAB or LAB/STAGE; by default the whole course");
+  watch.add_option("--on", watching.on, "Where answers are checked")
+      ->check(CLI::IsMember({"auto", "gpu", "sim"}));
+  auto [hint, hinted] = line.add("hint", "Show one more hint", run_hint);
+  hint.add_option("stage", hinted.stages, "LAB/STAGE; by default the next one to do");
+  auto [submit, submitted] = line.add("submit", "Pack a lab for handing in", run_submit);
+  submit.add_option("lab", submitted.lab, "As in 02")->required();
+  submit.add_option("-o,--output", submitted.output, "The zip file to write");
+  line.add("doctor", "Examine the toolkit, the driver and the GPU", run_doctor);
 }
 
 int run_command_line(int count, char** words) {
@@ -112,6 +129,7 @@ int run_command_line(int count, char** words) {
   add_profile(line);
   add_bench(line, typed);
   add_equalize(line);
+  add_guidance(line);
   return line.run(count, words);
 }
 

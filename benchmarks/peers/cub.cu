@@ -1,4 +1,4 @@
-// The fastest equalizer that NVIDIA's libraries make: CUB's histogram, a one-block table on CUB's
+// The equalizer as NVIDIA's libraries make it: CUB's histogram, a one-block table on CUB's
 // scan, and CUB's transform. Nothing is allocated, and nothing waits for the device.
 #include <cub/block/block_scan.cuh>
 #include <cub/device/device_histogram.cuh>

@@ -49,6 +49,14 @@ void write_file(const fs::path& path, std::string_view bytes) {
   }
 }
 
+fs::path unused_name(const std::string& stem, std::initializer_list<const char*> extensions) {
+  std::string name = stem;
+  const auto is_taken = [&](const char* extension) { return fs::exists(name + extension); };
+  for (int number = 2; std::ranges::any_of(extensions, is_taken); ++number)
+    name = fmt::format("{}-{}", stem, number);
+  return name + *extensions.begin();
+}
+
 std::string display(const fs::path& path) {
   if (!path.is_absolute()) return path.string();
   const fs::path relative = path.lexically_normal().lexically_relative(fs::current_path());

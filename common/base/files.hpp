@@ -20,6 +20,9 @@ void write_file(const fs::path& path, std::string_view bytes);
 /// A name beside `path` that no other thread or process uses.
 fs::path temporary_beside(const fs::path& path);
 
+/// `stem`, or `stem-2` and so on, that is free with all of `extensions`; it is given the first.
+fs::path unused_name(const std::string& stem, std::initializer_list<const char*> extensions);
+
 /// The path as a user would type it: relative if it is under the current folder.
 std::string display(const fs::path& path);
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <sstream>
 
 #include "common/base/errors.hpp"
@@ -34,24 +33,21 @@ int newest_known_up_to(int architecture) {
   return newest;
 }
 
-void append_with_includes(const fs::path& file, std::set<fs::path>& seen, std::string& text) {
-  if (!fs::is_regular_file(file) || !seen.insert(fs::canonical(file)).second) return;
-  const std::string source = read_file(file);
-  text += source;
-  for (const std::string& line : split_lines(source)) {
+void add_with_includes(const fs::path& file, std::set<fs::path>& files) {
+  if (!fs::is_regular_file(file) || !files.insert(fs::canonical(file)).second) return;
+  for (const std::string& line : split_lines(read_file(file))) {
     const std::size_t open = line.find('"', line.find("include"));
     if (open == std::string::npos || line.find('#') > open) continue;
-    const std::string name = line.substr(open + 1, line.find('"', open + 1) - open - 1);
-    append_with_includes(file.parent_path() / name, seen, text);
+    add_with_includes(
+        file.parent_path() / line.substr(open + 1, line.find('"', open + 1) - open - 1), files);
   }
 }
 
 std::size_t fingerprint(const fs::path& source) {
-  std::string text = std::to_string(fs::last_write_time(kit::nvcc()).time_since_epoch().count());
-  std::set<fs::path> seen;
-  append_with_includes(include_folder() / "histeq/entry.cuh", seen, text);
-  append_with_includes(source, seen, text);
-  return std::hash<std::string>{}(text);
+  return std::hash<std::string>{}(
+      fmt::format("{} {} {}", source_fingerprint(source),
+                  source_fingerprint(include_folder() / "histeq/entry.cuh"),
+                  fs::last_write_time(kit::nvcc()).time_since_epoch().count()));
 }
 
 bool is_the_kits_own(const fs::path& source) {
@@ -113,6 +109,18 @@ void remove_all_but(const fs::path& module) {
 }
 
 }  // namespace
+
+std::set<fs::path> source_files(const fs::path& source) {
+  std::set<fs::path> files;
+  add_with_includes(source, files);
+  return files;
+}
+
+std::size_t source_fingerprint(const fs::path& source) {
+  std::string text;
+  for (const fs::path& file : source_files(source)) text += read_file(file);
+  return std::hash<std::string>{}(text);
+}
 
 Target Target::simulator() {
   return {{"-gencode=arch=compute_80,code=compute_80", "-Xfatbin=-compress=false"}};

@@ -2,6 +2,8 @@
 /// Compiles one stage file on its own, and remembers the result.
 #pragma once
 
+#include <set>
+
 #include "common/base/files.hpp"
 
 namespace histeq {
@@ -15,6 +17,12 @@ struct Target {
   /// The GPU that is present, as in 90; or what `CUDAARCHS` names, if it is set.
   static Target gpu(int architecture);
 };
+
+/// `source`, if it exists, and all that it includes with quotes.
+std::set<fs::path> source_files(const fs::path& source);
+
+/// A number that changes when the contents of any of those do.
+std::size_t source_fingerprint(const fs::path& source);
 
 /// The result of compile().
 struct Compiled {

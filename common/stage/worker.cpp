@@ -44,6 +44,14 @@ std::vector<Region> lay_out(const Job& job, std::size_t guard) {
 
 }  // namespace
 
+std::string Outcome::describe() const {
+  const Observations& seen = reply.observations;
+  if (!seen.findings.empty()) return seen.findings.front().message;
+  if (!seen.unsupported.empty()) return "the simulator lacks " + seen.unsupported;
+  if (mismatch) return "wrong output";
+  return reply.ending == Ending::out_of_memory ? "too large for this GPU's memory" : reply.message;
+}
+
 Worker::Worker(WorkerOptions options) : Worker(std::move(options), socket_pair()) {}
 
 Worker::Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets)

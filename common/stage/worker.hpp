@@ -25,6 +25,9 @@ struct Outcome {
   std::optional<Mismatch> mismatch;  ///< The first thing wrong with the buffers, if they returned.
   std::string output;                ///< What the worker printed meanwhile.
 
+  /// In one line, why it is not clean().
+  [[nodiscard]] std::string describe() const;
+
   /// The calls returned the right answer, and the simulator saw nothing wrong.
   [[nodiscard]] bool clean() const {
     return reply.ending == Ending::returned && !mismatch && reply.observations.findings.empty() &&

@@ -7,6 +7,7 @@
 
 #include "common/worker/backend.hpp"
 #include "common/worker/session.hpp"
+#include "common/worker/wall_clock.hpp"
 
 namespace histeq {
 namespace {
@@ -64,7 +65,10 @@ Reply serve(Session& session, const Request& request) {
     return reply;
   }
   backend::begin_observing();
-  const bool returned = attempt(reply, [&] { session.call(); });
+  bool returned = false;
+  const double first_call =
+      wall_microseconds("first call", [&] { returned = attempt(reply, [&] { session.call(); }); });
+  reply.first_call_microseconds = first_call;
   reply.observations = backend::end_observing(request.options.count_by_line);
   if (returned) {
     attempt(reply, [&] {
@@ -86,7 +90,8 @@ void exit_with_runner() {
 
 void serve_all() {
   Channel channel(kSocketDescriptor);
-  const Device device = find_device();
+  Device device;
+  const double starting = wall_microseconds("context", [&] { device = find_device(); });
   channel.send(device);
   Arena arena(kArenaDescriptor);
   // Made on the first request: a runner that only asked for the device pays for no context.
@@ -94,8 +99,13 @@ void serve_all() {
   while (const std::optional<Request> request = channel.receive<Request>()) {
     arena.cover(request->regions);
     Reply reply;
-    if (session || attempt(reply, [&] { session.emplace(device.multiprocessors, arena); })) {
+    const auto begin = [&] {
+      attempt(reply, [&] { session.emplace(device.multiprocessors, arena); });
+    };
+    const double context = session ? 0 : starting + wall_microseconds("context", begin);
+    if (session) {
       reply = serve(*session, *request);
+      reply.context_microseconds = context;
     } else {
       reply.ending = Ending::out_of_memory;
     }

@@ -70,10 +70,12 @@ enum class Ending : std::uint8_t {
 
 /// From the worker.
 struct Reply {
-  Ending ending = Ending::returned;  ///< See Ending.
-  std::string message;               ///< The details, unless it is `returned`.
-  std::vector<double> microseconds;  ///< One for each timed sample.
-  Observations observations;         ///< The simulator's.
+  Ending ending = Ending::returned;    ///< See Ending.
+  std::string message;                 ///< The details, unless it is `returned`.
+  std::vector<double> microseconds;    ///< One for each timed sample.
+  Observations observations;           ///< The simulator's.
+  double first_call_microseconds = 0;  ///< By the wall clock, the call before the timed ones.
+  double context_microseconds = 0;  ///< In the first reply: starting CUDA and making its context.
 };
 
 /// One end of the socket. It sends and receives Device, Request and Reply.

@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "common/worker/backend.hpp"
+#include "common/worker/wall_clock.hpp"
 
 namespace histeq {
 namespace {
@@ -152,10 +152,7 @@ double Session::time_once() {
     return load<Stopwatch>(request_.options.stopwatch, "histeq_time")(*this, streams_[0].get());
   }
   prepare();
-  const auto start = std::chrono::steady_clock::now();
-  run();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-      .count();
+  return wall_microseconds("frames", [&] { run(); });
 }
 
 std::vector<double> Session::time() {

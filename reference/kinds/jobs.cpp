@@ -84,8 +84,6 @@ void run_gray(const Job& job, Bytes& out) {
 
 Job make_gray(const Case& input) {
   const auto [width, height] = input.size;
-  if (width > kMostSide || height > kMostSide)
-    throw InputError("a side of {} is past 65,535", to_string(input.size));
   const std::size_t rgb_pitch = pitch_for(std::size_t{3} * width, input.input_offset);
   const SharedBytes levels = input.pixels();
   Bytes rgb((height - 1) * rgb_pitch + std::size_t{3} * width);
@@ -101,14 +99,11 @@ Job make_gray(const Case& input) {
       pixel[2] = static_cast<std::uint8_t>((*levels)[i] ^ tint >> 8);
     }
   }
-  Buffer out = pixels_out(input);
-  out.pitch = pitch_for(width, input.output_offset);
-  out.row_bytes = width;
-  return solved(
-      {{{.name = "rgb", .data = share(std::move(rgb)), .misalignment = input.input_offset}, out},
-       {{{buffer(0), number(rgb_pitch), number(width), number(height), buffer(1),
-          number(out.pitch)}}}},
-      run_gray);
+  Job job = make_gray_job(input.size, share(std::move(rgb)), rgb_pitch,
+                          pitch_for(width, input.output_offset));
+  job.buffers[0].misalignment = input.input_offset;
+  job.buffers[1].misalignment = input.output_offset;
+  return job;
 }
 
 void run_histogram(const Job& job, Bytes& out) {
@@ -239,6 +234,20 @@ Job make_frames(const Case& input) {
 }
 
 }  // namespace kinds
+
+Job make_gray_job(Size size, SharedBytes rgb, std::size_t rgb_pitch, std::size_t out_pitch) {
+  if (size.width > kMostSide || size.height > kMostSide)
+    throw InputError("a side of {} is past 65,535", to_string(size));
+  return solved({{{.name = "rgb", .data = std::move(rgb)},
+                  {.name = "out",
+                   .role = Role::output,
+                   .data = {},
+                   .pitch = out_pitch,
+                   .row_bytes = size.width}},
+                 {{{buffer(0), number(rgb_pitch), number(size.width), number(size.height),
+                    buffer(1), number(out_pitch)}}}},
+                kinds::run_gray);
+}
 
 Job make_pipeline(const Case& input) {
   const Argument count = number(input.size.pixels());

@@ -45,6 +45,9 @@ const Kind& find_kind(std::string_view name);
 /// The bytes of a job's inputs and outputs: what must move at least once.
 std::size_t bytes_moved(const Job& job);
 
+/// The job of the kind `gray`, for given rows. @throws InputError.
+Job make_gray_job(Size size, SharedBytes rgb, std::size_t rgb_pitch, std::size_t out_pitch);
+
 /// The kinds that make an equalizer, in the order they run.
 inline constexpr std::array<std::string_view, 4> kPipelineKinds{"histogram", "cdf", "table",
                                                                 "apply"};

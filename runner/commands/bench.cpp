@@ -34,12 +34,7 @@ fs::path output_for(const BenchCommand& command) {
       throw InputError("-o must name a .json file; the CSV goes beside it");
     return command.output;
   }
-  fs::path path = "results.json";
-  for (int number = 2; fs::exists(path) || fs::exists(fs::path(path).replace_extension(".csv"));
-       ++number) {
-    path = fmt::format("results-{}.json", number);
-  }
-  return path;
+  return unused_name("results", {".json", ".csv"});
 }
 
 // Returns whether all is well.

@@ -5,8 +5,8 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
-#include "runner/check/checker.hpp"
 #include "runner/commands/commands.hpp"
+#include "runner/student_record.hpp"
 
 namespace histeq {
 namespace {
@@ -32,7 +32,7 @@ CheckOptions options_for(const CheckCommand& command, const std::vector<Stage>& 
 
 // One missing file among several stages is that stage's failure, and no reason to stop.
 Verdict check_one_of_many(const Stage& stage, const fs::path& source, const CheckOptions& options) {
-  if (fs::exists(source)) return check_stage(stage, source, options);
+  if (fs::exists(source)) return check_and_record(stage, source, options);
   return {.stage = stage,
           .source = source,
           .status = Status::compile_error,
@@ -55,7 +55,7 @@ int run_check(const CheckCommand& command) {
   std::vector<Verdict> verdicts;
   std::mutex mutex;
   parallel_for(stages.size(), [&](std::size_t i) {
-    Verdict verdict = (stages.size() > 1 ? check_one_of_many : check_stage)(
+    Verdict verdict = (stages.size() > 1 ? check_one_of_many : check_and_record)(
         stages[i], selection.source(stages[i]), options);
     const std::scoped_lock lock(mutex);
     arrived[i] = std::move(verdict);

@@ -70,6 +70,17 @@ struct EqualizeCommand {
   std::string on = "auto";  ///< `auto`, `gpu` or `cpu`.
 };
 
+/// The options of `submit`.
+struct SubmitCommand {
+  std::string lab;     ///< Which one.
+  std::string output;  ///< A new `.zip` file, or empty for a name that is free.
+};
+
+int run_overview();                                ///< Shows progress, and the next step.
+int run_hint(const Selection& selection);          ///< Shows one more hint.
+int run_watch(const CheckCommand& command);        ///< Checks stages as they are saved.
+int run_doctor(const Selection& selection);        ///< Examines the machine.
+int run_submit(const SubmitCommand& command);      ///< Packs a lab.
 int run_check(const CheckCommand& command);        ///< Checks stages.
 int run_profile(const ProfileCommand& command);    ///< Shows a stage's counts by line.
 int run_bench(const BenchCommand& command);        ///< Measures stages.

@@ -4,6 +4,7 @@
 #include "common/base/errors.hpp"
 #include "reference/pictures.hpp"
 #include "runner/commands/commands.hpp"
+#include "runner/equalizers.hpp"
 
 namespace histeq {
 namespace {
@@ -18,49 +19,48 @@ void check_paths(const EqualizeCommand& command) {
     throw InputError("{} is the input: name another output", command.output);
 }
 
-Bytes run_job(const Job& job, Backend backend) {
-  Worker worker({backend, Seconds(600)});
-  const Outcome outcome = worker.call(job, {.verify_inputs = false});
-  if (!outcome.clean()) {
-    throw KitError("the kernels did not give the reference's answer. {}",
-                   outcome.mismatch ? outcome.mismatch->description : outcome.reply.message);
-  }
-  return to_bytes(worker.contents(job.buffers.size() - 1));
+// Both return where the work was done.
+std::string use_own_stages(Image& image, bool gray, const Machine& machine) {
+  OwnStages own(machine);
+  if (gray) image = own.to_gray(std::move(image));
+  image = reference::equalize_image(
+      std::move(image), [&](reference::PixelView pixels) { return own.equalize(pixels); });
+  if (!own.used_any())
+    throw InputError(
+        "--mine needs a stage that passes and fits this image; lab 01 has the four steps");
+  return fmt::format(
+      "{}, by:\n{}",
+      machine.backend == Backend::gpu ? "on " + machine.gpu.name : "in the simulator", own.log());
 }
 
-Case case_of(reference::PixelView pixels) {
-  return {.size = {static_cast<unsigned>(pixels.size()), 1}, .image = share(to_bytes(pixels))};
+std::string use_kit(Image& image, bool gray, const Machine& machine) {
+  if (gray) image = reference::to_gray(std::move(image));
+  if (machine.backend == Backend::gpu && image.bytes_per_sample == 1) {
+    image = reference::equalize_image(std::move(image), [&](reference::PixelView pixels) {
+      return equalize_with_solution(pixels, machine);
+    });
+    return fmt::format("on {}.\n", machine.gpu.name);
+  }
+  image = reference::equalize_image(std::move(image));
+  if (image.bytes_per_sample == 2) return "on the CPU, at 16 bits.\n";
+  return machine.gpu.problem.empty()
+             ? "on the CPU.\n"
+             : fmt::format("on the CPU (no GPU: {}).\n", machine.gpu.problem);
 }
 
 }  // namespace
 
 int run_equalize(const EqualizeCommand& command) {
   check_paths(command);
-  auto finding = std::async(std::launch::async, choose_machine, command.on);
+  auto machine = std::async(std::launch::async, choose_machine, command.on);
   Image image = read_image(command.input);
-  if (command.gray) image = reference::to_gray(std::move(image));
-  const Machine machine = finding.get();
-
-  std::string where = "on the CPU";
-  reference::ChannelEqualizer equalize_channel = reference::equalize;
-  if (image.bytes_per_sample == 2) {
-    if (command.on == "gpu")
-      throw InputError("{} has 16 bits a sample, and the kernels take 8", command.input);
-    where += " (16 bits)";
-  } else if (machine.backend == Backend::gpu) {
-    where = "on " + machine.gpu.name;
-    equalize_channel = [&](reference::PixelView pixels) {
-      const Stage fused = select_stage(read_course(), "08/fused");
-      const Part part{compile_own(fused.file(true), fused.kind, machine.target), fused.block};
-      return run_job(with_parts(find_kind(fused.kind).make(case_of(pixels)), {part}), Backend::gpu);
-    };
-  } else if (command.on == "auto") {
-    where += fmt::format(" (no GPU: {})", machine.gpu.problem);
+  if (image.bytes_per_sample == 2 && (command.mine || command.on == "gpu")) {
+    throw InputError("{} has 16 bits a sample, and the kernels take 8", command.input);
   }
-
-  const Size size = image.size;
-  write_png(command.output, reference::equalize_image(std::move(image), equalize_channel));
-  fmt::print("Wrote {}: {}, equalized {}.\n", command.output, to_string(size), where);
+  const std::string where =
+      (command.mine ? use_own_stages : use_kit)(image, command.gray, machine.get());
+  write_png(command.output, image);
+  fmt::print("Wrote {}: {}, equalized {}", command.output, to_string(image.size), where);
   return 0;
 }
 

@@ -1,0 +1,44 @@
+#include "common/base/archive.hpp"
+#include "common/base/errors.hpp"
+#include "runner/commands/commands.hpp"
+#include "runner/student_record.hpp"
+
+namespace histeq {
+
+int run_submit(const SubmitCommand& command) {
+  const std::vector<Lab> course = read_course();
+  const std::string lab = select_stages(course, command.lab).front().lab;
+  const std::vector<Stage> stages = select_stages(course, lab);
+  const fs::path output = command.output.empty() ? unused_name("submission-" + lab, {".zip"})
+                                                 : fs::path(command.output);
+  if (output.extension() != ".zip") throw InputError("-o must name a .zip file");
+  if (fs::exists(output))
+    throw InputError("{} exists already: choose another name", display(output));
+
+  const fs::path folder = stages.front().file(false).parent_path();
+  const Machine machine = Machine::best();
+  std::map<std::string, std::string> files;
+  for (const Stage& stage : stages) {
+    const bool passed = passes(stage, machine);
+    fmt::print("{:<14} {}\n",
+               passed                                        ? "passed"
+               : standing_of(stage) == Standing::not_started ? "not started"
+                                                             : "does not pass",
+               stage.id());
+    for (const fs::path& file : source_files(stage.file(false))) {
+      const fs::path name = file.lexically_relative(fs::canonical(folder));
+      if (*name.begin() == "..")
+        throw InputError("{} includes {}, which is outside the lab's folder: move it there",
+                         stage.id(), display(file));
+      files[lab / name] = read_file(file);
+    }
+  }
+  if (fs::exists(folder / "answers.md"))
+    files[lab + "/answers.md"] = read_file(folder / "answers.md");
+  write_zip(output, files);
+  fmt::print("Wrote {}, with {} files{}.\n", display(output), files.size(),
+             fs::exists(folder / "answers.md") ? "" : " and no answers.md");
+  return 0;
+}
+
+}  // namespace histeq

@@ -1,0 +1,19 @@
+/// @file
+/// What to do about a GPU that cannot be used.
+#pragma once
+
+#include "common/worker/protocol.hpp"
+
+namespace histeq {
+
+/// "12.9" for 12090.
+std::string cuda_version(int version);
+
+/// The fix for `gpu.problem`.
+///
+/// @param gpu what the worker found.
+/// @param has_card whether anything else on the machine suggests an NVIDIA GPU.
+/// @param visible_devices `CUDA_VISIBLE_DEVICES`, or null.
+std::string advise_on_gpu(const Device& gpu, bool has_card, const char* visible_devices);
+
+}  // namespace histeq

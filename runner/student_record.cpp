@@ -1,0 +1,66 @@
+#include "runner/student_record.hpp"
+
+#include <algorithm>
+
+#include "common/base/kit.hpp"
+#include "common/base/parallel.hpp"
+
+namespace histeq {
+namespace {
+
+fs::path note_of(const Stage& stage, const char* extension) {
+  return kit::root() / ".histeq" / (stage.id() + extension);
+}
+
+std::string read_note(const Stage& stage, const char* extension) {
+  return fs::exists(note_of(stage, extension)) ? read_file(note_of(stage, extension)) : "";
+}
+
+std::string version_of(const Stage& stage) {
+  return std::to_string(source_fingerprint(stage.file(false)));
+}
+
+}  // namespace
+
+Standing standing_of(const Stage& stage) {
+  if (!fs::exists(stage.file(false))) return Standing::not_started;
+  if (read_note(stage, ".passed") == version_of(stage)) return Standing::passed;
+  const bool is_marked = std::ranges::any_of(
+      split_lines(read_file(stage.file(false))),
+      [](const std::string& line) { return line.find("not_started()") < line.find("//"); });
+  return is_marked ? Standing::not_started : Standing::in_progress;
+}
+
+const Stage* first_unfinished(const std::vector<Stage>& stages) {
+  const auto found = std::ranges::find_if(
+      stages, [](const Stage& stage) { return standing_of(stage) != Standing::passed; });
+  return found == stages.end() ? nullptr : &*found;
+}
+
+Verdict check_and_record(const Stage& stage, const fs::path& source, const CheckOptions& options) {
+  if (source != stage.file(false)) return check_stage(stage, source, options);
+  const std::string version = version_of(stage);
+  Verdict verdict = check_stage(stage, source, options);
+  if (verdict.status != Status::passed) {
+    fs::remove(note_of(stage, ".passed"));
+  } else if (!options.only_case && !options.only_block) {
+    write_file(note_of(stage, ".passed"), version);
+  }
+  return verdict;
+}
+
+bool passes(const Stage& stage, const Machine& machine) {
+  const Standing standing = standing_of(stage);
+  if (standing != Standing::in_progress) return standing == Standing::passed;
+  return check_and_record(stage, stage.file(false), {.machine = machine, .threads = usable_cores()})
+             .status == Status::passed;
+}
+
+std::size_t reveal_hint(const Stage& stage) {
+  const std::size_t shown = std::min<std::size_t>(
+      std::strtoul(read_note(stage, ".hints").c_str(), nullptr, 10) + 1, stage.hints.size());
+  write_file(note_of(stage, ".hints"), std::to_string(shown));
+  return shown;
+}
+
+}  // namespace histeq
