@@ -192,7 +192,8 @@ std::string summarize_counts(const std::vector<Result>& results) {
       {"load_requests", "loads"},
       {"store_requests", "stores"},
       {"global_atomics", "global atomics"},
-      {"bank_conflicts", "bank conflicts"},
+      {"bank_conflicts", "conflicts"},
+      {"atomic_conflicts", "in atomics"},
       {"constant_replays", "const replays"},
       {"barriers", "barriers"}};
   std::vector<Row> rows{{"", "scene", "size"}};

@@ -1,6 +1,7 @@
 #include "common/image/scenes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -40,6 +40,7 @@ struct LineTally {
 struct Observations {
   std::vector<Finding> findings;  ///< In the order they were met.
   std::string unsupported;        ///< What the simulator lacks, if that stopped the call.
+  std::string remark;             ///< Something legal that may explain a failure.
   Tally total;                    ///< Over the whole call.
   std::vector<LineTally> lines;   ///< Only if they were asked for.
 };

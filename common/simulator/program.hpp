@@ -63,6 +63,7 @@ struct Instruction {
   std::array<RegisterIndex, kMostOperands> operands{};  // Results, then sources.
   std::uint8_t results = 0;
   std::uint8_t count = 0;
+  std::uint8_t predicates = 0;  // A bit for each operand that is one.
   RegisterIndex guard = kNoGuard;
   bool guard_negated = false;
   bool source_negated = false;  // Of a predicate source.

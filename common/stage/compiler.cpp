@@ -1,6 +1,7 @@
 #include "common/stage/compiler.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>
@@ -90,15 +91,6 @@ std::string wrapper_for(const fs::path& source, const std::string& function) {
   return fmt::format("{}#include \"{}\"\n", function.empty() ? "" : entry, source.string());
 }
 
-std::string tidy_messages(const std::string& output, const fs::path& source,
-                          const std::string& function) {
-  if (output.find("undefined reference to `" + function + "(") != std::string::npos) {
-    return fmt::format("{} does not define `{}` with the parameters that {} declares.\n",
-                       display(source), function, display(include_folder() / "histeq/lab.cuh"));
-  }
-  return output;
-}
-
 void remove_all_but(const fs::path& module) {
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(module.parent_path())) {
@@ -166,7 +158,7 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
     fs::remove(temporary);
     return compile(source, function, target);
   }
-  const std::string messages = tidy_messages(finished.output, file, function);
+  const std::string& messages = finished.output;
   if (!finished.succeeded) return {{}, messages};
   remove_all_but(module);
   write_file(log, messages);

@@ -1,6 +1,7 @@
 #include "common/stage/course.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -69,7 +69,8 @@ Observations end_observing(bool count_by_line) {
   state.is_observing = false;
   state.described_bytes = 0;
 
-  Observations seen{state.world.findings.report(), state.unsupported, {}, {}};
+  Observations seen{
+      state.world.findings.report(), state.unsupported, state.world.findings.remark, {}, {}};
   simulator::Counts total;
   for (const auto& [place, counts] : state.world.counts) {
     total += counts;

@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, regions, steps, options, upload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, other, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, place, tally)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, unsupported, total, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, unsupported, remark, total, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, ending, message, microseconds, observations,
                                    first_call_microseconds, context_microseconds)
 

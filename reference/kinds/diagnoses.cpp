@@ -43,6 +43,8 @@ std::string unwritten(Actual expected, Actual actual, std::uint8_t poison) {
 
 // Whether `actual` is the histogram of the pixels with some cut from one end.
 std::string dropped_end(Actual pixels, const Counts& actual, std::size_t counted) {
+  if (counted == 0)
+    return "Nothing was counted: the tail was dropped, or the count never reached `bins`.";
   const std::string missing = with_commas(pixels.size() - counted);
   if (actual == reference::histogram(pixels.first(counted))) {
     return fmt::format("The tail was dropped: all but the last {} of the pixels were counted.",
@@ -196,7 +198,10 @@ std::string diagnose_table(const Job& job, Actual actual, std::uint8_t poison) {
 
 std::string diagnose_apply(const Job& job, Actual actual, std::uint8_t poison) {
   if (std::ranges::equal(actual, input_of(job))) return "The pixels were copied, not looked up.";
-  return unwritten(expected_of(job), actual, poison);
+  const std::string skipped = unwritten(expected_of(job), actual, poison);
+  return !skipped.empty() ? skipped
+                          : "Pixels got the wrong levels. Is the whole of this call's table used, "
+                            "and read as single bytes?";
 }
 
 std::string diagnose_equalize(const Job& job, Actual actual, std::uint8_t poison) {

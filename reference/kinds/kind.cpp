@@ -1,6 +1,7 @@
 #include "reference/kinds/kind.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/base/errors.hpp"
 #include "reference/kinds/parts.hpp"

@@ -1,6 +1,7 @@
 #include "runner/check/explain.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -27,7 +28,8 @@ std::string cause_of_finding(const Finding& finding) {
        "them; if both update one value, use an atomic."},
       {"global_race",
        "Nothing orders these two accesses. Give each thread its own element, or use an atomic. "
-       "Blocks can only be ordered by a new launch, or by a fence and a flag."},
+       "Blocks can only be ordered by a new launch, or by a fence and a flag, and a flag must be "
+       "volatile or atomic on both sides."},
       {"stream_race",
        "Work on different streams runs in any order. Give each stream its own buffers, or order "
        "them with an event."},
@@ -50,7 +52,15 @@ std::string cause_of_finding(const Finding& finding) {
        "The loop's condition never becomes false, or it waits for a value that no running thread "
        "will write."},
       {"changed_input", "Inputs are read-only. Write to the output, or to launch.scratch."},
+      {"bad_texture",
+       "A texture object must outlive the kernel, which runs after your function returns. Hold it "
+       "by reference: auto& kept = histeq::keep<...>(...)."},
       {"trap", "An assertion in the kernel failed."}};
+  if (finding.kind == "out_of_bounds" &&
+      finding.message.find("dynamic shared") != std::string::npos) {
+    return "Either the index is wrong, or the third value in <<<...>>> is: it gives the extern "
+           "shared array its size, in bytes.";
+  }
   const auto found = causes.find(finding.kind);
   return found == causes.end() ? "" : found->second;
 }
@@ -60,6 +70,9 @@ std::string cause_of_cuda_error(const std::string& message) {
   if (names("cudaErrorInvalidConfiguration"))
     return "A launch needs 1 to 1,024 threads a block and at least one block. Is the grid rounded "
            "up?";
+  if (names("cudaErrorInvalidMemcpyDirection"))
+    return "A stage's pointers are device pointers, so a copy from one is "
+           "cudaMemcpyDeviceToDevice.";
   if (names("cudaErrorIllegalAddress"))
     return "A kernel used an address outside its buffers, or a host pointer.";
   if (names("cudaErrorMisalignedAddress")) return cause_of_finding({"misaligned", {}, {}, ""});
@@ -107,6 +120,16 @@ void explain_ending(const Reply& reply, Verdict& verdict) {
     case Ending::unloadable:
       verdict.status = Status::compile_error;
       verdict.cause = "The file uses a function that it never defines.";
+      if (const std::string& name = verdict.stage.kind;
+          reply.message.find(fmt::format(" _Z{}{}", name.size(), name)) != std::string::npos) {
+        verdict = {
+            .stage = verdict.stage,
+            .source = verdict.source,
+            .status = Status::compile_error,
+            .detail = fmt::format(
+                "The file does not define `{}` with the parameters that histeq/lab.cuh declares.\n",
+                name)};
+      }
       break;
     case Ending::out_of_memory:
       verdict.status = Status::unchecked;
@@ -136,7 +159,7 @@ void explain(const Failure& failure, const std::vector<unsigned>& passing_blocks
   verdict.findings = seen.findings;
   if (outcome.mismatch) verdict.detail = outcome.mismatch->description;
 
-  std::vector<std::string> causes{failure.shape};
+  std::vector<std::string> causes{failure.shape, seen.remark};
   if (!seen.findings.empty()) {
     verdict.status = Status::unsafe;
     causes.push_back(cause_of_finding(seen.findings.front()));

@@ -22,11 +22,19 @@ bool ends_the_sweep(const Failure& failure) {
 
 std::size_t weight(const Case& input) { return input.size.pixels() * input.repeat; }
 
+// On a small input only one warp may be busy, and a missing __syncthreads() then looks like a
+// missing __syncwarp(). A larger one tells which it is.
+bool is_provisional(const Failure& failure) {
+  const std::vector<Finding>& findings = failure.outcome.reply.observations.findings;
+  return !findings.empty() && findings.front().kind == "warp_lockstep";
+}
+
 // What the kit could not check must not hide a real failure.
 auto rank(const Failure& failure) {
   const Reply& reply = failure.outcome.reply;
-  return std::pair(!reply.observations.unsupported.empty() || reply.ending == Ending::out_of_memory,
-                   weight(failure.input));
+  return std::tuple(
+      !reply.observations.unsupported.empty() || reply.ending == Ending::out_of_memory,
+      is_provisional(failure), weight(failure.input));
 }
 
 }  // namespace
@@ -92,11 +100,15 @@ Swept StageRunner::sweep(const Runs& runs, unsigned threads) {
       [&](std::size_t i) {
         std::string ignored;
         for (const Case& input : cases_for(runs, runs.blocks[i])) {
-          if (failures[i] || i > last_needed) break;
-          failures[i] = run_twice(input, runs.blocks[i], ignored);
+          std::optional<Failure>& kept = failures[i];
+          if ((kept && !is_provisional(*kept)) || i > last_needed) break;
+          std::optional<Failure> failure = run_twice(input, runs.blocks[i], ignored);
+          if (failure && (!kept || rank(*failure) < rank(*kept))) kept = std::move(failure);
           ++made;
         }
-        if (failures[i] && ends_the_sweep(*failures[i]) && i < last_needed) last_needed = i;
+        if (const auto& failure = failures[i];
+            failure && ends_the_sweep(*failure) && i < last_needed)
+          last_needed = i;
       },
       threads);
 

@@ -37,8 +37,8 @@ std::string broken_rules(const Stage& stage, Tally counts) {
     if (!too_low && !(rule.at_most && value > *rule.at_most)) continue;
     text += fmt::format("{} is {}", rule.count, with_commas(count));
     if (!rule.per.empty()) {
-      text += fmt::format(" for {} {}, or {:.3g} each", with_commas(divisor),
-                          rule.per == "items" ? kind.items : rule.per, value);
+      text += fmt::format(", and divided by {} ({}) it is {:.3g}",
+                          rule.per == "items" ? kind.items : rule.per, with_commas(divisor), value);
     }
     text += fmt::format("; it must be at {} {:g}.\n  {}\n", too_low ? "least" : "most",
                         (too_low ? rule.at_least : rule.at_most).value_or(0), rule.why);

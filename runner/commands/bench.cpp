@@ -72,7 +72,7 @@ int run_bench(const BenchCommand& command) {
                machine.gpu.name);
   } else {
     fmt::print(
-        "No GPU ({}). The stages ran in the simulator, up to 3840x2160, and have counts.\nThe only "
+        "No GPU ({}). The stages ran in the simulator, and have counts.\nThe only "
         "times are the CPU reference's, on {}.\n\n",
         machine.gpu.problem, cpu_name());
   }

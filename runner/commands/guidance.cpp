@@ -61,9 +61,11 @@ class Saves {
 
 // Returns whether it passed.
 bool check_aloud(const Stage& stage, const CheckOptions& options) {
+  fmt::print(stderr, "checking {}\n", stage.id());
   try {
     const Verdict verdict = check_and_record(stage, stage.file(false), options);
     fmt::print("{}", to_text(verdict));
+    std::fflush(stdout);
     return verdict.status == Status::passed;
   } catch (const InputError& error) {
     fmt::print("{}\n", error.what());

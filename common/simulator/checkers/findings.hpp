@@ -35,6 +35,8 @@ class Findings {
   // The few that explain most, causes before their effects.
   [[nodiscard]] std::vector<Finding> report() const;
 
+  std::string remark;  // See Observations::remark.
+
  private:
   static constexpr std::size_t kLastOrigin = 255;
 

@@ -24,7 +24,8 @@ class Access {
         region_(region),
         offset_(offset),
         stamp_{warp.grid.now, warp.who(lane), instruction.place, instruction.traits},
-        settled_(region.space == Space::shared ? warp.block.synced : 1) {}
+        settled_(region.space == Space::shared ? warp.block.synced : 1),
+        observes_(instruction.acquires) {}
 
   void read(Cell& cell) const {
     check(cell.write);
@@ -37,6 +38,8 @@ class Access {
     check(cell.read);
     check(cell.other);
     replace(cell.write, cell);
+    // A ticket shows the atomics that came before it, so whatever follows it follows those too.
+    if (observes_ && (cell.other.traits & kStrong) != 0) cell.other = {};
   }
 
   // Whoever reads meanwhile sees the same value either way, so it races with nothing.
@@ -117,6 +120,7 @@ class Access {
   std::size_t offset_;
   Stamp stamp_;
   Tick settled_;  // Anything earlier is ordered. A shared cell may be an earlier block's.
+  bool observes_;
 };
 
 }  // namespace

@@ -32,8 +32,8 @@ void build(Grid& grid, Block& block) {
   }
   for (unsigned index = 0; std::uint64_t{index} * kLanes < grid.shape.block.count(); ++index) {
     Warp& warp = block.warps.emplace_back(grid, block, index);
-    warp.registers.resize(kernel.registers);
-    warp.garbage.resize(kernel.registers);
+    warp.registers.resize(kernel.registers + Instruction::kMostOperands);  // With some to spare.
+    warp.garbage.resize(warp.registers.size());
     for (const auto& [constant, bits] : kernel.constants) warp[constant].fill(bits);
     for (unsigned lane = 0; lane < kLanes && kernel.local_bytes > 0; ++lane) {
       Region& region = warp.local.emplace_back("its local arrays", Space::local);
@@ -81,6 +81,7 @@ void pass_barrier(Block& block, const Warp& first_warp) {
   const Path first_path = first_warp.paths.front();
   const Instruction& first = first_warp.grid.kernel.instructions[first_path.next];
   BarrierVotes votes;
+  unsigned arrived = 0;
   for_paths(block, [&](Warp& warp, const Path& path, const Instruction& barrier) {
     if (path.next != first_path.next && must_be_the_same_barrier(barrier) &&
         must_be_the_same_barrier(first)) {
@@ -91,7 +92,16 @@ void pass_barrier(Block& block, const Warp& first_warp) {
                        warp.describe(first_lane(path.lanes)), warp.place(barrier).line)});
     }
     votes.add(warp, barrier, path.lanes);
+    arrived += std::popcount(path.lanes);
   });
+  Grid& grid = first_warp.grid;
+  if (arrived < grid.shape.block.count() && first.place != 0 &&
+      grid.world.findings.remark.empty()) {
+    grid.world.findings.remark = fmt::format(
+        "Only {} of a block's {} threads reached the barrier at line {}; the others returned early "
+        "or went round it. Did they still have work to do?",
+        arrived, grid.shape.block.count(), first_warp.place(first).line);
+  }
   Counts& counts = first_warp.counts(first);
   ++counts[Counter::barriers];
   if (first.is_rolled) ++counts[Counter::rolled_barriers];

@@ -1,7 +1,7 @@
 // Lanes diverge into paths. The path at the lowest rank runs, and paths that meet are merged.
 #include <algorithm>
+#include <numeric>
 
-#include "common/simulator/checkers/races.hpp"
 #include "common/simulator/executor/executor.hpp"
 
 namespace histeq::simulator {
@@ -178,13 +178,47 @@ class WarpRunner {
     Mask present = 0;
     for (const Path& other : warp_.paths) present |= is_partner(other) ? other.lanes : 0;
     if ((needed & ~present) != 0) return false;
-    if (instruction.results > 0)
-      throw Unsupported("shuffles and votes that meet from different branches");
-    order_lanes(warp_, present);
+    std::vector<Path*> partners;
     for (Path& other : warp_.paths) {
-      if (is_partner(other)) other = {other.next + 1, other.lanes, State::runnable};
+      if (is_partner(other)) partners.push_back(&other);
     }
+    execute_together(partners, present);
     return true;
+  }
+
+  // Their operands are gathered in the spare registers, and their results handed back from there.
+  void execute_together(const std::vector<Path*>& partners, Mask lanes) {
+    Instruction joint = code_[partners.front()->next];
+    std::iota(joint.operands.begin(), joint.operands.end(), warp_.grid.kernel.registers);
+    const auto transfer = [&](RegisterIndex to, RegisterIndex from, Mask part, bool is_predicate) {
+      warp_.set_garbage(to, part, warp_.garbage[from]);
+      if (is_predicate) {
+        warp_.set_predicate(to, part, warp_.predicate(from));
+      } else {
+        for_lanes(part, [&](unsigned lane) { warp_[to][lane] = warp_[from][lane]; });
+      }
+    };
+    for (const Path* path : partners) {
+      const Instruction& own = code_[path->next];
+      if (own.source_negated != joint.source_negated)
+        throw Unsupported("opposite votes that meet from different branches");
+      for (unsigned i = own.results; i < own.count; ++i)
+        transfer(joint.operands[i], own.operands[i], path->lanes, (own.predicates >> i & 1) != 0);
+    }
+    execute(joint, lanes);
+    for (Path* path : partners) {
+      const Instruction& own = code_[path->next];
+      for (unsigned i = 0; i < own.results; ++i)
+        transfer(own.operands[i], joint.operands[i], path->lanes, (own.predicates >> i & 1) != 0);
+      *path = {path->next + 1, path->lanes, State::runnable};
+    }
+    if (std::string& remark = warp_.grid.world.findings.remark;
+        remark.empty() && joint.results > 0) {
+      remark = fmt::format(
+          "The lanes of one warp met at different shuffles or votes, at line {} and elsewhere. Is "
+          "one inside a branch?",
+          warp_.place(joint).line);
+    }
   }
 
   Warp& warp_;

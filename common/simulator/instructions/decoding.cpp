@@ -1,6 +1,7 @@
 #include "common/simulator/instructions/decoding.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -23,6 +23,11 @@ void decode_form(const Form& form, Decoding& decoding) {
                    instruction.count == form.results.size() + form.sources.size());
   decoding.require(!instruction.source_negated || decoding.opcode == "vote");
   decoding.take_rest();
+  for (std::size_t i = 0; i < instruction.count; ++i) {
+    const Type type =
+        i < instruction.results ? form.results[i] : form.sources[i - instruction.results];
+    if (type == Type::pred) instruction.predicates |= 1U << i;
+  }
   instruction.run = form.run;
   instruction.mode = form.mode;
   instruction.flow = form.flow;

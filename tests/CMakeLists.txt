@@ -1,0 +1,29 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+# Debian has OpenCV's CMake package only with all of its modules, and the tests need two.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_library(OPENCV_CORE opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+include(GoogleTest)
+
+add_library(histeq_test_support STATIC support.cpp)
+target_link_libraries(histeq_test_support PUBLIC histeq_runner GTest::gmock GTest::gtest_main)
+target_compile_options(histeq_test_support PUBLIC -O0)
+add_dependencies(histeq_test_support histeq)
+
+add_executable(histeq-tests
+  check_test.cpp command_test.cpp image_test.cpp manifest_test.cpp mutant_test.cpp
+  ptx_test.cpp reference_test.cpp solution_test.cpp student_test.cpp transfers_test.cpp)
+target_include_directories(histeq-tests SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
+target_link_libraries(histeq-tests PRIVATE histeq_test_support histeq_simulator rapidcheck
+  nlohmann_json::nlohmann_json "${OPENCV_IMGPROC}" "${OPENCV_CORE}")
+gtest_discover_tests(histeq-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+  PROPERTIES ENVIRONMENT RC_PARAMS=seed=2019)
+
+# These need a GPU, and report a skip without one.
+add_executable(histeq-hardware-tests
+  hardware/counts_test.cpp hardware/gpu_test.cpp hardware/instructions_test.cpp
+  hardware/probes.cpp)
+target_link_libraries(histeq-hardware-tests PRIVATE histeq_test_support histeq_simulator)
+gtest_discover_tests(histeq-hardware-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+  TEST_PREFIX hardware. PROPERTIES RESOURCE_LOCK gpu)

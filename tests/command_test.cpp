@@ -1,0 +1,95 @@
+// The runner as it is called from a shell, with no GPU.
+#include <nlohmann/json.hpp>
+
+#include "reference/plain.hpp"
+#include "tests/support.hpp"
+
+namespace histeq {
+namespace {
+
+class Commands : public testing::Test {
+ protected:
+  Commands() { write_png(folder / "=hazy.png", {{61, 47}, 1, 1, pixels}); }
+  [[nodiscard]] Ran histeq(const Command& arguments) const { return run_histeq(folder, arguments); }
+
+  const fs::path folder = test_folder();
+  const Bytes pixels = make_scene("photo", {61, 47}, 5);
+};
+
+TEST_F(Commands, BadUsageExitsWithTwoAndSaysWhy) {
+  const std::vector<std::pair<Command, const char*>> cases{
+      {{"check", "99"}, "there is no lab '99'"},
+      {{"check", "02", "--file", "x.cu"}, "name one stage"},
+      {{"check", "02/shared", "--file", "x.cu"}, "there is no file x.cu"},
+      {{"check", "02/shared", "--on", "gpu"}, "there is no GPU"},
+      {{"check", "04/blelloch", "--block", "96"}, "runs with 32, 64"},
+      {{"check", "02/shared", "--case", "9x9/moon"}, "no scene 'moon'"},
+      {{"bench", "02", "--sizes", "100"}, "not a size"},
+      {{"bench", "02", "--sizes", "99999x99999"}, "more than 2^31"},
+      {{"bench", "02", "-o", "shared.cu"}, ".json"},
+      {{"equalize", "missing.png", "-o", "out.png"}, "cannot read missing.png"},
+      {{"equalize", "=hazy.png", "-o", "./=hazy.png"}, "is the input"},
+      {{"frobnicate"}, "frobnicate"}};
+  for (const auto& [arguments, message] : cases) {
+    const Ran ran = histeq(arguments);
+    EXPECT_EQ(ran.status, 2) << message;
+    EXPECT_THAT(ran.errors, HasSubstr(message));
+  }
+}
+
+TEST_F(Commands, EqualizeWorksOnTheCpuAndSaysSo) {
+  const Ran ran = histeq({"equalize", "=hazy.png", "-o", "out.png", "--gray"});
+  EXPECT_THAT(ran.output, HasSubstr("on the CPU (no GPU"));
+  EXPECT_EQ(read_image(folder / "out.png").bytes, reference::equalize(pixels));
+}
+
+TEST_F(Commands, DemoRunsTheKernelsAndDrawsItsPictures) {
+  const Ran ran = histeq({"demo", "=hazy.png"});
+  EXPECT_EQ(ran.status, 0) << ran.errors;
+  EXPECT_THAT(ran.output,
+              testing::ContainsRegex("01_global_atomics/apply +=hazy.png +61x47/256 +4 .* 2,867 "));
+  EXPECT_THAT(ran.output, testing::ContainsRegex("08_fusion/fused +=hazy.png +61x47/512 +1 "));
+  EXPECT_EQ(read_image(folder / "demo/after.png").bytes, reference::equalize(pixels));
+  EXPECT_EQ(read_image(folder / "demo/comparison.png").channels, 3U);
+  EXPECT_THAT(histeq({"demo", "demo/after.png"}).errors, HasSubstr("would be replaced"));
+}
+
+TEST_F(Commands, BenchGivesCountsAndCpuTimesAndKeepsEarlierResults) {
+  const Command bench{"bench", "01/histogram", "--solutions", "--images", "=hazy.png"};
+  ASSERT_EQ(histeq(bench).status, 0);
+  const auto json = nlohmann::json::parse(read_file(folder / "results.json"));
+  ASSERT_EQ(json["benchmarks"].size(), 1U);
+  EXPECT_THAT(json["benchmarks"][0]["name"].get<std::string>(),
+              testing::StartsWith("peer/cpu_histogram/=hazy.png/61x47"));
+  EXPECT_EQ(json["simulated"][0]["counts"]["global_atomics"], pixels.size());
+  EXPECT_EQ(json["context"]["seed"], kDefaultSeed);
+  EXPECT_THAT(read_file(folder / "results.csv"),
+              HasSubstr(R"("01_global_atomics/histogram","'=hazy.png",61,47,256,0,1,none,,,)"));
+  EXPECT_THAT(histeq(bench).output, HasSubstr("Wrote results-2.json"));
+}
+
+TEST_F(Commands, ProfilePutsCountsBesideTheirLineAndThePreviousStage) {
+  const Ran ran = histeq({"profile", "02/shared", "--solutions", "--case", "64x32/flat"});
+  EXPECT_THAT(ran.output,
+              testing::ContainsRegex("2048 +1984 +[0-9]+ \\| +if \\(i < count\\) atomicAdd"));
+  EXPECT_THAT(ran.output, testing::ContainsRegex("global_atomics .* 2,048 +2\n"));
+}
+
+TEST_F(Commands, TheCommandThatAFailurePrintsRepeatsIt) {
+  const std::string name = "it's $(touch x) 图.cu";
+  write_file(folder / name, replaced(read_file(stage_named("01/apply").file(true)), "i < count",
+                                     "i < count || i == 33"));
+  const auto first = nlohmann::json::parse(
+      histeq({"check", "01/apply", "--file", name, "--json"}).output)["stages"][0];
+  EXPECT_EQ(first["findings"][0]["at"]["file"], name);
+  const std::string repeat = first["repeat"];
+  const std::string arguments = repeat.substr(repeat.find(" check "));
+  const Finished again =
+      run({"env", "-C", folder, "sh", "-c", "\"$0\"" + arguments, kit::programs() / "histeq"},
+          Seconds(120));
+  EXPECT_THAT(again.output, HasSubstr(first["findings"][0]["message"].get<std::string>()));
+  EXPECT_FALSE(fs::exists(folder / "x"));
+}
+
+}  // namespace
+}  // namespace histeq

@@ -1,0 +1,89 @@
+// The simulator's counts beside Nsight Compute's, for the same PTX of every solution.
+#include <fmt/format.h>
+
+#include "common/base/parallel.hpp"
+#include "common/base/terminal.hpp"
+#include "tests/hardware/on_gpu.hpp"
+
+namespace histeq {
+namespace {
+
+constexpr double kTolerance = 0.05;
+
+// Each of Nsight Compute's metrics, and the count of ours that it adds to.
+const std::map<std::string, std::string>& metrics() {
+  static const std::map<std::string, std::string> table{
+      {"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", "load_sectors"},
+      {"l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "store_sectors"},
+      {"derived__memory_l1_wavefronts_shared_excessive", "conflicts"}};
+  return table;
+}
+
+// One tally a launch, from rows of "ID", ..., "Metric Name", "Metric Unit", "Metric Value".
+std::vector<Tally> read_launches(const std::string& csv) {
+  std::vector<Tally> launches;
+  for (const std::string& line : split_lines(csv)) {
+    for (const auto& [metric, count] : metrics()) {
+      if (line.find('"' + metric + '"') == std::string::npos) continue;
+      const std::size_t launch = std::stoul(line.substr(1));
+      std::string value = line.substr(line.rfind(",\"") + 2);
+      std::erase(value, ',');
+      launches.resize(std::max(launches.size(), launch + 1));
+      launches[launch][count] += std::stoull(value);
+    }
+  }
+  return launches;
+}
+
+using Counts = OnGpu;
+
+TEST_F(Counts, AreWithinFivePercentOfNsightCompute) {
+  if (!find_program("ncu") || machine.gpu.multiprocessors != 132)
+    GTEST_SKIP() << "it needs ncu and an H100";
+  const std::vector<Stage> stages = all_stages();
+  std::vector<Job> jobs(stages.size());
+  std::vector<Tally> simulated(stages.size());
+  parallel_for(stages.size(), [&](std::size_t i) {
+    const Kind& kind = find_kind(stages[i].kind);
+    const Part part{compile_own(stages[i].file(true), kind.name, Target::simulator()),
+                    stages[i].block, compile_helper(kind, Target::simulator())};
+    Case input = kind.profile_case;
+    input.repeat = 1;
+    jobs[i] = with_parts(kind.make(input), {part});
+    simulated[i] = Worker({Backend::simulator, Seconds(300), {"env", "HISTEQ_SIM_DEVICE=h100"}})
+                       .call(jobs[i])
+                       .reply.observations.total;
+    simulated[i]["conflicts"] =
+        count_of(simulated[i], "bank_conflicts") + count_of(simulated[i], "atomic_conflicts");
+  });
+
+  const fs::path log = test_folder() / "ncu.csv";
+  std::string names;
+  for (const auto& [metric, count] : metrics()) names += (names.empty() ? "" : ",") + metric;
+  Worker profiled(
+      {Backend::gpu,
+       Seconds(300),
+       {"ncu", "--csv", "--clock-control", "none", "--log-file", log, "--metrics", names}});
+  for (const Job& job : jobs) ASSERT_TRUE(profiled.call(job).clean());
+  ASSERT_TRUE(profiled.close().succeeded) << read_file(log);
+
+  const std::vector<Tally> launches = read_launches(read_file(log));
+  std::vector<std::vector<std::string>> rows{{"", "count", "simulator", "ncu"}};
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    const std::size_t first = std::exchange(next, next + count_of(simulated[i], "launches"));
+    for (const auto& [metric, count] : metrics()) {
+      std::uint64_t measured = 0;
+      for (std::size_t launch = first; launch < next; ++launch)
+        measured += count_of(launches.at(launch), count);
+      const std::uint64_t ours = count_of(simulated[i], count);
+      rows.push_back({stages[i].id(), count, with_commas(ours), with_commas(measured)});
+      EXPECT_NEAR(ours, measured, kTolerance * measured) << stages[i].id() << " " << count;
+    }
+  }
+  EXPECT_EQ(next, launches.size());
+  fmt::print("{}", format_table(rows, 2));
+}
+
+}  // namespace
+}  // namespace histeq

@@ -1,0 +1,36 @@
+// Tiny kernels that each run one instruction form, for comparing the simulator with a GPU.
+#pragma once
+
+#include <span>
+
+#include "common/simulator/instructions/table.hpp"
+
+namespace histeq::simulator {
+
+inline constexpr std::size_t kCases = 4096;
+inline constexpr std::size_t kSlots = 4;    // Operands a case.
+inline constexpr std::size_t kResults = 2;  // Results a case.
+
+struct Probe {
+  std::string name;
+  std::vector<Type> sources;
+  // Statements that set r[0] and r[1] from x[0] to x[3]. `cell` is 32 bytes of global memory.
+  std::string code;
+  Type result = Type::b64;
+};
+
+// One for each row of the simulator's tables, and for the memory instructions' modifiers.
+std::vector<Probe> all_probes();
+
+// A stage of the kind `apply` that runs them: `pixels` holds make_operands(), and `out` the
+// results.
+std::string source_for(std::span<const Probe> probes);
+
+// Edge values against each other, then random ones. Indexed by operand_index().
+std::vector<std::uint64_t> make_operands();
+
+constexpr std::size_t operand_index(Type type, std::size_t slot, std::size_t test_case) {
+  return (static_cast<std::size_t>(type) * kSlots + slot) * kCases + test_case;
+}
+
+}  // namespace histeq::simulator

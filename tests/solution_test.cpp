@@ -1,0 +1,101 @@
+// What must pass in the simulator, and which right answers must not.
+#include "runner/check/sweep.hpp"
+#include "tests/support.hpp"
+
+namespace histeq {
+namespace {
+
+class Solution : public testing::TestWithParam<Stage> {};
+
+TEST_P(Solution, PassesWithNoFinding) {
+  const Verdict verdict = check_stage(GetParam(), GetParam().file(true), {.limit = Seconds(120)});
+  EXPECT_EQ(verdict.status, Status::passed) << to_text(verdict);
+  EXPECT_EQ(verdict.warnings, "");
+}
+
+INSTANTIATE_TEST_SUITE_P(, Solution, testing::ValuesIn(all_stages()), name_of_stage);
+
+std::vector<Stage> stages_with_a_predecessor() {
+  const std::vector<Stage> all = all_stages();
+  std::vector<Stage> found;
+  std::ranges::copy_if(all, std::back_inserter(found),
+                       [&](const Stage& stage) { return previous_stage(all, stage) != nullptr; });
+  return found;
+}
+
+class Technique : public testing::TestWithParam<Stage> {};
+
+TEST_P(Technique, RejectsTheSolutionOfTheStageBefore) {
+  const Stage& stage = GetParam();
+  const std::vector<Stage> all = all_stages();
+  const Stage& previous = *previous_stage(all, stage);
+  // One block size, where the technique and not the block sizes is the new thing.
+  const bool is_about_sizes = stage.name == "any_block";
+  const Verdict verdict =
+      check_stage(stage, previous.file(true),
+                  {.only_block = is_about_sizes ? 96 : stage.block, .limit = Seconds(120)});
+  EXPECT_EQ(verdict.status, is_about_sizes ? Status::wrong_answer : Status::wrong_technique)
+      << to_text(verdict);
+  if (!is_about_sizes) {
+    EXPECT_THAT(verdict.detail, HasSubstr("it must be at"));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Technique, testing::ValuesIn(stages_with_a_predecessor()),
+                         name_of_stage);
+
+// Each file of tests/rewrites/ is named LAB-STAGE-STYLE.cu.
+std::vector<std::string> rewrites() {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(kit::root() / "tests/rewrites"))
+    names.push_back(entry.path().stem());
+  std::ranges::sort(names);
+  return names;
+}
+
+class Rewrite : public testing::TestWithParam<std::string> {};
+
+TEST_P(Rewrite, RaisesNoFalseAlarm) {
+  const std::string& name = GetParam();
+  const Stage stage = stage_named(name.substr(0, 2) + "/" + name.substr(3, name.rfind('-') - 3));
+  const Verdict verdict = check_stage(stage, kit::root() / "tests/rewrites" / (name + ".cu"),
+                                      {.machine = Machine::best(), .limit = Seconds(120)});
+  EXPECT_EQ(verdict.status, Status::passed) << to_text(verdict);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Rewrite, testing::ValuesIn(rewrites()), [](const auto& test) {
+  std::string name = test.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+});
+
+TEST(SinglePass, MayResetItsCounterWithAPlainStore) {
+  const Stage stage = stage_named("03/single_pass");
+  const fs::path file = changed_solution(
+      stage, "is_last = atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1;",
+      "is_last = atomicAdd(tickets, 1) == gridDim.x - 1; if (is_last) *tickets = 0;");
+  const Verdict verdict = check_stage(stage, file, {});
+  EXPECT_EQ(verdict.status, Status::passed) << to_text(verdict);
+}
+
+TEST(Coarsened, RefusesAContiguousRunForEachThread) {
+  const Stage stage = stage_named("02/coarsened");
+  const fs::path file =
+      changed_solution(stage, "i = thread; i < count; i += stride",
+                       "i = count * thread / stride; i < count * (thread + 1) / stride; ++i");
+  EXPECT_THAT(check_stage(stage, file, {}).detail, HasSubstr("load_sectors is"));
+}
+
+TEST(Fused, FitsATuringDevice) {
+  const Stage fused = stage_named("08/fused");
+  const Target turing{{"-gencode=arch=compute_75,code=compute_75", "-Xfatbin=-compress=false"}};
+  StageRunner runner(find_kind(fused.kind), {compile_own(fused.file(true), fused.kind, turing)},
+                     {Backend::simulator, Seconds(120), {"env", "HISTEQ_SIM_DEVICE=t4"}});
+  for (const char* input : {"3x1/noise", "1921x1081/photo/in3/out3", "1921x1081/noise/in1/out6"}) {
+    const Swept swept = runner.sweep({{1024}, Case::parse(input)}, 1);
+    EXPECT_EQ(swept.smallest ? swept.smallest->outcome.describe() : "right", "right") << input;
+  }
+}
+
+}  // namespace
+}  // namespace histeq
