@@ -71,7 +71,7 @@ find_conda() {
   mv "$conda.part" "$conda"
 }
 
-packages_in() { sed -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$@"; }
+packages_in() { sed -s -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$@"; }
 
 install_with_conda() {
   local files=("$root/environment.yml") packages action=create conda
@@ -80,8 +80,9 @@ install_with_conda() {
   find_conda
   [[ -d $environment/conda-meta ]] && action=install
   say "installing from conda-forge into $environment (about 1.5 GB): ${packages[*]}"
-  "$conda" "$action" --yes --quiet --prefix "$environment" --override-channels \
-    --channel conda-forge "${packages[@]}" || fail "the installation failed"
+  "$conda" "$action" --yes --prefix "$environment" --override-channels \
+    --channel conda-forge "${packages[@]}" &>"$build/install.log" ||
+    fail "the installation failed; $build/install.log says why"
   use_environment
 }
 

@@ -54,7 +54,7 @@ constexpr Mutant kMutants[] = {
     {"minimum_starts_at_zero", "03/interleaved", "{0, 0, 255, 0}", "{0, 0, 0, 0}", "wrong_answer", "must offer 255"},
     {"no_dynamic_shared", "03/sequential", "threads * sizeof(Statistics)", "threads", "out_of_bounds", "slots[t] = mine"},
     {"last_warp_in_lockstep", "03/sequential", "slots[t + half]); __syncthreads();", "slots[t + half]);\nif (half > 32) __syncthreads();", "warp_lockstep", "slots[t + half]"},
-    {"odd_slot_lost", "03/any_block", "half = (live + 1) / 2;", "half = live / 2;", "warp_lockstep", "slots[t + half]"},
+    {"odd_slot_lost", "03/any_block", "half = (live + 1) / 2;", "half = live / 2;", "wrong_answer", "assumes a power of two"},
     {"warp_results_unordered", "03/shuffle", "__syncthreads();", "", "shared_race", "of_warp[warp] = mine"},
     {"unused_warp_slots_read", "03/shuffle", "lane < blockDim.x / kWarpSize ? of_warp[lane] : nothing()", "of_warp[lane]", "uninitialised_shared", "of_warp[lane]"},
     {"mask_leaves_lanes_out", "03/shuffle", "__shfl_down_sync(kAllLanes, mine.minimum", "__shfl_down_sync(0xffff, mine.minimum", "shuffle_mask", "0xffff"},

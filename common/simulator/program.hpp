@@ -81,6 +81,7 @@ struct Instruction {
   bool is_signed = false;
   bool is_read_only_path = false;
   bool is_compare_and_swap = false;
+  bool is_increment = false;  // Lanes that add the constant 1 to one shared word take one pass.
   Scope releases = Scope::none;
   std::uint64_t offset = 0;
 

@@ -32,7 +32,8 @@ TEST_F(Gpu, EverySolutionPasses) {
 }
 
 TEST_F(Gpu, FaultsCostOneWorker) {
-  EXPECT_THAT(run_kernel("bins[1 << 30] = 1;").reply.message, HasSubstr("cudaErrorIllegalAddress"));
+  EXPECT_THAT(run_kernel("*(volatile int*)(bins[0] == 1 ? 8L : 16L) = 1;").reply.message,
+              HasSubstr("cudaErrorIllegalAddress"));
   EXPECT_EQ(run_kernel("while (bins[0] != 1) {}").reply.ending, Ending::timed_out);
   EXPECT_EQ(run_kernel("bins[256] = 1;").mismatch.value_or(Mismatch{}).type,
             Mismatch::Type::wrote_outside);

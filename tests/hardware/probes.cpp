@@ -69,8 +69,8 @@ Probe probe_for(const std::string& name, const Form& form) {
 }
 
 constexpr const char* kSharedCell =
-    "__shared__ ulonglong2 cells[256]; cell = (unsigned long long*)&cells[2 * threadIdx.x];";
-constexpr const char* kLocalCell = "ulonglong2 cells[2]; cell = (unsigned long long*)cells;";
+    "__shared__ ulonglong2 pool[256]; cell = (unsigned long long*)&pool[2 * threadIdx.x];";
+constexpr const char* kLocalCell = "ulonglong2 pool[2]; cell = (unsigned long long*)pool;";
 
 std::string address_in(const std::string& space) {
   return space.empty() ? ".reg .b64 a; mov.b64 a, %6; "

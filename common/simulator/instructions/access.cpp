@@ -239,7 +239,10 @@ void decode_atomic(Decoding& decoding) {
                            ? decoding.operand(next++)
                            : ptx::Operand{.form = ptx::Operand::Form::name, .name = "_"});
   instruction.offset = decoding.add_address(decoding.operand(next++));
-  decoding.add_sources(decoding.operand(next++), type);
+  const ptx::Operand& amount = decoding.operand(next++);
+  instruction.is_increment =
+      name.starts_with("add") && amount.form == ptx::Operand::Form::integer && amount.value == 1;
+  decoding.add_sources(amount, type);
   if (instruction.is_compare_and_swap) decoding.add_sources(decoding.operand(next), type);
   decoding.require(instruction.results == 1 &&
                    instruction.count == (instruction.is_compare_and_swap ? 4 : 3));

@@ -49,7 +49,10 @@ void add_conversion(FormTable& table) {
     const Spellings spellings{sizeof(To) < sizeof(From) ? to_nearest_value : std::vector{""},
                               kHasSingle, std::is_same_v<To, From>};
     add_spellings(table, "cvt", spellings, t, lanewise([](Mode m, From a) {
-                    return finished(m, static_cast<To>(flushed(m, a)));
+                    // A NaN keeps its bits unless the value passes through the float32 adder.
+                    const bool is_computed = std::is_same_v<To, From> && (m.flushes || m.saturates);
+                    const auto value = static_cast<To>(flushed(m, a));
+                    return is_computed ? finished(m, value) : flushed(m, value);
                   }));
     if constexpr (std::is_same_v<To, From>) {
       add_spellings(table, "cvt", {to_whole_number, kHasSingle}, t, lanewise([](Mode m, From a) {

@@ -36,15 +36,18 @@ Spread spread_of(const Targets& targets, Mask lanes) {
 struct BankUse {
   unsigned passes = 0;  // The most different words in one bank.
   unsigned words = 0;
+  unsigned most_lanes = 0;  // In one bank.
 };
 
 // A wide access covers neighbouring banks alike, so its first word stands for all of it.
 BankUse bank_use(const Targets& targets, Mask lanes) {
   std::array<std::array<std::uint32_t, kLanes>, kBanks> words;
   std::array<std::uint8_t, kBanks> depth{};
+  std::array<std::uint8_t, kBanks> visitors{};
   BankUse use;
   for_lanes(lanes, [&](unsigned lane) {
     const auto word = static_cast<std::uint32_t>(targets[lane].address() / kWordBytes);
+    use.most_lanes = std::max<unsigned>(use.most_lanes, ++visitors[word % kBanks]);
     auto& in_bank = words[word % kBanks];
     std::uint8_t& count = depth[word % kBanks];
     for (unsigned i = 0; i < count; ++i) {
@@ -90,7 +93,7 @@ void count_shared(Counts& counts, const Instruction& instruction, const Targets&
     const BankUse use = bank_use(targets, lanes);
     counts[shared_atomics] += active;
     counts[shared_collisions] += active - use.words;
-    counts[atomic_conflicts] += use.passes - 1;
+    counts[atomic_conflicts] += (instruction.is_increment ? use.passes : use.most_lanes) - 1;
     return;
   }
   const bool is_store = (instruction.traits & kWrites) != 0;
