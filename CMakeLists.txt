@@ -32,7 +32,7 @@ endif()
 
 # For clangd and clang-tidy, which read .cu files with clang's own CUDA support.
 set(stage_flags -xcuda -std=c++20 --cuda-host-only --cuda-gpu-arch=sm_80 -nocudalib
-  -Wno-unknown-cuda-version "--cuda-path=${CUDAToolkit_LIBRARY_ROOT}"
+  -Wno-unknown-cuda-version "--cuda-path=${CUDAToolkit_BIN_DIR}/.."
   "-I${PROJECT_SOURCE_DIR}/common/include")
 foreach(folder IN LISTS CUDAToolkit_INCLUDE_DIRS)
   list(APPEND stage_flags "-isystem${folder}" "-isystem${folder}/cccl")

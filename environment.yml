@@ -8,6 +8,7 @@ dependencies:
   - cuda-cudart-dev=12.9
   - cuda-cccl=12.9
   - cuda-nvtx-dev=12.9
+  - libcurand-dev=10.3 # clangd needs one of its headers to read any .cu file.
   - gxx=14 # The newest that this nvcc takes.
   - cmake=4
   - ninja=1.13
