@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -16,8 +17,8 @@ constexpr double kCpuBudgetMicroseconds = 60'000;
 std::vector<double> time_reference(const Kind& kind, const Job& job) {
   Bytes out(job.buffers.back().data->size());
   std::vector<double> samples;
-  for (double spent = 0; samples.size() < kMostCpuSamples && spent < kCpuBudgetMicroseconds;
-       spent += samples.back()) {
+  while (samples.size() < kMostCpuSamples &&
+         std::reduce(samples.begin(), samples.end()) < kCpuBudgetMicroseconds) {
     const auto start = std::chrono::steady_clock::now();
     kind.run_reference(job, out);
     samples.push_back(

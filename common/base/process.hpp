@@ -18,7 +18,9 @@ class Descriptor {
   Descriptor() = default;
   /// Takes what a system call returned. @throws KitError if that is a failure.
   explicit Descriptor(int descriptor);
+  /// Leaves `other` empty.
   Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+  /// Swaps, so that `other` closes what this held.
   Descriptor& operator=(Descriptor&& other) noexcept;
   ~Descriptor();
 

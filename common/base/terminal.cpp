@@ -11,7 +11,7 @@
 namespace histeq {
 namespace {
 
-constexpr std::string_view kClearLine = "\r\033[K";
+constexpr const char* kClearLine = "\r\033[K";
 
 bool progress_is_live() { return isatty(STDERR_FILENO) != 0; }
 
@@ -64,7 +64,7 @@ Progress::Progress(std::string activity, std::size_t total)
 }
 
 Progress::~Progress() {
-  if (progress_is_live()) std::fputs(kClearLine.data(), stderr);
+  if (progress_is_live()) std::fputs(kClearLine, stderr);
 }
 
 void Progress::step(std::string_view name) {

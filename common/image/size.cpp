@@ -10,7 +10,7 @@ std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.
 Size parse_size(std::string_view text) {
   Size size;
   const char* end = text.data() + text.size();
-  const char* middle = std::from_chars(text.data(), end, size.width).ptr;
+  const char* middle = std::from_chars(text.data(), text.data() + text.size(), size.width).ptr;
   const bool has_cross = middle != end && (*middle == 'x' || *middle == 'X');
   if (!has_cross || std::from_chars(middle + 1, end, size.height).ptr != end ||
       size.pixels() == 0) {

@@ -49,14 +49,12 @@ namespace histeq::simulator {
   X(overlapping_copies, "uploads that need not wait for the download queued before") \
   X(graph_kernels, "launches made by a graph")                                       \
   X(graph_instantiations, "graphs instantiated")
+#define HISTEQ_ENUMERATOR(name, meaning) name,
+#define HISTEQ_INFO(name, meaning) CounterInfo{#name, meaning},
 /// @endcond
 
 /// The counts, by the names that users see.
-enum class Counter : std::uint8_t {
-#define HISTEQ_ENUMERATOR(name, meaning) name,
-  HISTEQ_COUNTERS(HISTEQ_ENUMERATOR)
-#undef HISTEQ_ENUMERATOR
-};
+enum class Counter : std::uint8_t { HISTEQ_COUNTERS(HISTEQ_ENUMERATOR) };
 
 /// One count.
 struct CounterInfo {
@@ -65,11 +63,7 @@ struct CounterInfo {
 };
 
 /// In the order of Counter.
-inline constexpr std::array kCounters{
-#define HISTEQ_INFO(name, meaning) CounterInfo{#name, meaning},
-    HISTEQ_COUNTERS(HISTEQ_INFO)
-#undef HISTEQ_INFO
-};
+inline constexpr std::array kCounters{HISTEQ_COUNTERS(HISTEQ_INFO)};
 
 /// A value for each Counter.
 struct Counts {

@@ -26,7 +26,7 @@ class Check {
     if (options_.machine.backend != Backend::gpu) return simulate();
     auto compiling = std::async(
         std::launch::async, [&] { return compile(source_, stage_.kind, options_.machine.target); });
-    const Verdict simulated = simulate();
+    Verdict simulated = simulate();
     const Compiled compiled = compiling.get();
     // What compiles for this GPU alone is beyond the simulator, and not wrong.
     const bool beyond = simulated.status == Status::unchecked ||

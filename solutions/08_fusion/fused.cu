@@ -1,6 +1,7 @@
 // The whole equalizer in one launch, a block a multiprocessor. Each block counts its share of the
 // image and holds it in shared memory, waits for the others' counts, builds the table, and maps
 // what it holds. An image that fits on the chip is read once.
+#include <algorithm>
 #include <histeq/lab.cuh>
 
 #include "grid_histogram.cuh"
@@ -90,20 +91,22 @@ void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
   const std::size_t margin = aligned ? 0 : 4;
   Layout layout{};
   layout.count = count;
-  layout.head = min(count, margin + -(address + margin) % sizeof(uint4));
-  layout.vectors = (max(count - layout.head, margin) - margin) / sizeof(uint4);
+  layout.head = std::min(count, margin + -(address + margin) % sizeof(uint4));
+  layout.vectors = (std::max(count - layout.head, margin) - margin) / sizeof(uint4);
 
   // More blocks share the pixels out but add atomics; below 8 KB a block, that no longer pays.
   constexpr unsigned kSmallestShare = 512;
   const unsigned share =
-      max(kSmallestShare, histeq::blocks_for(layout.vectors, launch.multiprocessors));
+      std::max(kSmallestShare, histeq::blocks_for(layout.vectors, launch.multiprocessors));
   layout.vectors_per_block = histeq::blocks_for(share, kWarpSize) * kWarpSize;
-  const unsigned blocks = max(1u, histeq::blocks_for(layout.vectors, layout.vectors_per_block));
+  const unsigned blocks =
+      std::max(1u, histeq::blocks_for(layout.vectors, layout.vectors_per_block));
 
   const unsigned capacity = ring_capacity();
-  const unsigned threads = min(launch.block_size, capacity / kInFlight / kWarpSize * kWarpSize);
+  const unsigned threads =
+      std::min(launch.block_size, capacity / kInFlight / kWarpSize * kWarpSize);
   layout.ring_slots =
-      threads * min(capacity / threads, histeq::blocks_for(layout.vectors_per_block, threads));
+      threads * std::min(capacity / threads, histeq::blocks_for(layout.vectors_per_block, threads));
 
   const auto kernel = aligned ? equalize_on_chip<true> : equalize_on_chip<false>;
   HISTEQ_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,

@@ -33,9 +33,9 @@ class GridHistogram {
     const std::uint32_t* mine = groups_[threadIdx.x].bins;
     LaneCounts counts;
     do {
-      load_four(mine, counts.of_level);
-      load_four(mine + 4, counts.of_level + 4);
-      counts.sum = 0;
+      const uint4 low = load_four(mine);
+      const uint4 high = load_four(mine + 4);
+      counts = {{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w}, 0};
       for (const std::uint32_t count : counts.of_level) counts.sum += count;
     } while (sum_warp(counts.sum) != pixels);
     return counts;
@@ -53,11 +53,13 @@ class GridHistogram {
   }
 
   // Four atomic loads in one instruction, which CUDA C++ has no spelling for.
-  __device__ static void load_four(const std::uint32_t* from, std::uint32_t* to) {
+  __device__ static uint4 load_four(const std::uint32_t* from) {
+    uint4 four;
     asm volatile("ld.relaxed.gpu.v4.u32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
+                 : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
                  : "l"(from)
                  : "memory");
+    return four;
   }
 
   Group groups_[histeq::kWarpSize];

@@ -10,6 +10,7 @@ namespace {
 
 using Words = std::vector<std::uint64_t>;
 constexpr std::size_t kProbesPerFile = 100;
+constexpr std::size_t kExamples = 4;
 
 double as_number(Type type, std::uint64_t bits) {
   return type == Type::f32 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
@@ -52,9 +53,7 @@ std::string differences(const Probe& probe, const Words& all_operands, const std
     Words operands;
     for (const Type type : probe.sources)
       operands.push_back(all_operands[operand_index(type, operands.size(), i / kResults)]);
-    if (agree(probe, operands, ours[i], theirs[i]) || !std::has_single_bit(++wrong) || wrong == 2 ||
-        wrong == 8 || wrong > 64)
-      continue;
+    if (agree(probe, operands, ours[i], theirs[i]) || ++wrong > kExamples) continue;
     examples += "\n   ";
     for (const std::uint64_t operand : operands) examples += fmt::format(" {:x}", operand);
     examples += fmt::format(" gives {:x} as result {}, and {:x} on the GPU", ours[i], i % kResults,

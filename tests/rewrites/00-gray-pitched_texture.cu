@@ -1,4 +1,5 @@
 // Reads through a 2-D texture over a pitched copy, on the default stream.
+#include <algorithm>
 #include <histeq/lab.cuh>
 
 __global__ void convert(cudaTextureObject_t rgb, unsigned width, unsigned height, std::uint8_t* out,
@@ -23,8 +24,8 @@ void gray(const std::uint8_t* rgb, std::size_t rgb_pitch, unsigned width, unsign
       memory.resType = cudaResourceTypePitch2D;
       auto& rows = memory.res.pitch2D;
       rows.desc = cudaCreateChannelDesc<unsigned char>();
-      rows.width = std::size_t{3} * min(kPiece, width - x);
-      rows.height = min(kPiece, height - y);
+      rows.width = std::size_t{3} * std::min(kPiece, width - x);
+      rows.height = std::min(kPiece, height - y);
       cudaMallocPitch(&rows.devPtr, &rows.pitchInBytes, rows.width, rows.height);
       cudaMemcpy2D(rows.devPtr, rows.pitchInBytes, rgb + y * rgb_pitch + 3 * x, rgb_pitch,
                    rows.width, rows.height, cudaMemcpyDeviceToDevice);

@@ -3,6 +3,7 @@
 
 #include <cuda/atomic>
 
+#include <algorithm>
 #include <histeq/lab.cuh>
 
 namespace cg = cooperative_groups;
@@ -27,6 +28,6 @@ __global__ void tally(const std::uint8_t* pixels, std::size_t count, std::uint32
 void histogram(const std::uint8_t* pixels, std::size_t count, std::uint32_t* bins,
                histeq::Launch launch) {
   cudaMemsetAsync(bins, 0, 1024, launch.stream);
-  tally<<<min(64u, histeq::blocks_for(count, launch.block_size)), launch.block_size, 0,
+  tally<<<std::min(64u, histeq::blocks_for(count, launch.block_size)), launch.block_size, 0,
           launch.stream>>>(pixels, count, bins);
 }
