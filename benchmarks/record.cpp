@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "benchmarks/transfers.hpp"
+#include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/terminal.hpp"
 
@@ -132,10 +133,14 @@ Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
   std::set<std::string> failed;
   const auto measure = [&](const Trial& trial) -> const Result& {
     const std::string subject = trial.subject + (trial.whole ? "/whole" : "");
-    record.results.push_back(failed.contains(subject)
-                                 ? Result{trial, "skipped after an earlier failure"}
-                                 : meter.measure(trial));
-    if (!record.results.back().error.empty()) failed.insert(subject);
+    try {
+      record.results.push_back(failed.contains(subject)
+                                   ? Result{trial, "skipped after an earlier failure"}
+                                   : meter.measure(trial));
+      if (!record.results.back().error.empty()) failed.insert(subject);
+    } catch (const InputError& past_its_limit) {
+      record.results.push_back({trial, past_its_limit.what()});
+    }
     progress.step(trial.name());
     return record.results.back();
   };

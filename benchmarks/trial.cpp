@@ -63,6 +63,7 @@ const Job& Meter::job_for(const Trial& trial) {
       input_.image && wanted.size == input_.size && wanted.scene == input_.scene;
   if (same_image && wanted.repeat == input_.repeat && trial.make == made_by_) return job_;
   job_ = {};
+  made_by_ = nullptr;
   const SharedBytes image = same_image ? input_.image : nullptr;
   input_ = wanted;
   input_.image = image ? image : wanted.pixels();

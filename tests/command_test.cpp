@@ -68,6 +68,14 @@ TEST_F(Commands, BenchGivesCountsAndCpuTimesAndKeepsEarlierResults) {
   EXPECT_THAT(histeq(bench).output, HasSubstr("Wrote results-2.json"));
 }
 
+TEST_F(Commands, BenchNamesASizePastAStagesLimitAndMeasuresTheRest) {
+  const Ran ran =
+      histeq({"bench", "00", "--solutions", "--sizes", "1x70000,300x300", "--scenes", "flat"});
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.output, HasSubstr("past 65,535"));
+  EXPECT_THAT(ran.output, testing::ContainsRegex("00_first_kernel/gray +flat +300x300/256"));
+}
+
 TEST_F(Commands, ProfilePutsCountsBesideTheirLineAndThePreviousStage) {
   const Ran ran = histeq({"profile", "02/shared", "--solutions", "--case", "64x32/flat"});
   EXPECT_THAT(ran.output,
