@@ -36,8 +36,8 @@ int run_submit(const SubmitCommand& command) {
   if (fs::exists(folder / "answers.md"))
     files[lab + "/answers.md"] = read_file(folder / "answers.md");
   write_zip(output, files);
-  fmt::print("Wrote {}, with {} files{}.\n", display(output), files.size(),
-             fs::exists(folder / "answers.md") ? "" : " and no answers.md");
+  fmt::print("Wrote {}{}.\n", display(output),
+             fs::exists(folder / "answers.md") ? "" : ", with no answers.md");
   return 0;
 }
 
