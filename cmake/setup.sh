@@ -79,7 +79,7 @@ install_with_conda() {
   mapfile -t packages < <(packages_in "${files[@]}")
   find_conda
   [[ -d $environment/conda-meta ]] && action=install
-  say "installing from conda-forge into $environment (about 1.5 GB): ${packages[*]}"
+  say "installing from conda-forge into $environment (about 1.7 GB): ${packages[*]}"
   "$conda" "$action" --yes --prefix "$environment" --override-channels \
     --channel conda-forge "${packages[@]}" &>"$build/install.log" ||
     fail "the installation failed; $build/install.log says why"

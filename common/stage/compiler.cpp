@@ -1,7 +1,9 @@
 #include "common/stage/compiler.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <sstream>
@@ -146,6 +148,10 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
   const fs::path module =
       kit::programs() / "stages" / fmt::format("{:016x}/{:016x}.so", recipe, contents);
   const fs::path log = fs::path(module).replace_extension(".log");
+  // Several stages borrow one helper at the same moment, and the first compiles it for all.
+  fs::create_directories(module.parent_path());
+  Descriptor turn(open(module.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+  flock(turn.get(), LOCK_EX);
   if (fs::exists(module)) return {module, read_file(log)};
 
   const fs::path unit = module.parent_path() / "stage.cu";
@@ -156,6 +162,7 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
   // Saved again meanwhile: what nvcc read is anyone's guess.
   if (fingerprint(file) != contents) {
     fs::remove(temporary);
+    turn = {};
     return compile(source, function, target);
   }
   const std::string& messages = finished.output;
