@@ -61,10 +61,15 @@ constexpr Mutant kMutants[] = {
     {"no_fence_before_ticket", "03/single_pass", "__threadfence(); // Whoever", "// Whoever", "missing_fence", "partials[blockIdx.x] = mine"},
     {"fence_for_the_block_only", "03/single_pass", "__threadfence(); // Whoever", "__threadfence_block(); // Whoever", "missing_fence", "partials[blockIdx.x] = mine"},
     {"tickets_not_reset", "03/single_pass", "atomicInc(tickets, gridDim.x - 1)", "atomicAdd(tickets, 1)", "wrong_answer", "first call was right"},
+    {"verdict_read_too_early", "03/single_pass", "__syncthreads(); if (!is_last)", "if (!is_last)", "shared_race", "is_last = atomicInc"},
+    {"row_too_many", "03/merge", "row < row_count", "row < row_count * 4096", "out_of_bounds", "sum += rows"},
     {"rows_overlap", "03/merge", "rows[blockIdx.x * kLevels + level]", "rows[level]", "global_race", "rows[level]"},
     {"scan_reads_while_written", "04/hillis_steele", "__syncthreads(); // All reads", "// All reads", "shared_race", "tile[t] += left"},
     {"tile_overwritten_early", "04/hillis_steele", "__syncthreads(); // The next", "// The next", "shared_race", "carry +="},
     {"scan_reads_before_tile", "04/hillis_steele", "t >= step ? tile[t - step] : 0", "tile[t - step]", "out_of_bounds", "tile[t - step]"},
+    {"up_sweep_without_barriers", "04/blelloch", "tile[i - step]; __syncthreads();", "tile[i - step];", "shared_race", "tile[i] += tile[i - step]"},
+    {"totals_read_too_early", "04/shuffle", ": 0); __syncthreads();", ": 0);", "shared_race", "of_warp[lane] = scan_warp"},
+    {"constant_table_too_small", "05/constant", "new_levels[histeq::kLevels]", "new_levels[128]", "out_of_bounds", "new_levels[pixels[i]]"},
     {"carry_forgotten", "04/shuffle", "carry += total;", "carry = total;", "wrong_answer", "not carried"},
     {"padding_not_allocated", "04/padded", "padded(2 * launch.block_size)", "2 * launch.block_size", "out_of_bounds", "tile[padded(i)] ="},
     {"shuffle_in_a_branch", "04/shuffle", "if (threadIdx.x % kWarpSize >= step) value += left;", "if (threadIdx.x % kWarpSize >= step) value += __shfl_up_sync(kAllLanes, value, step) + 0 * left;", "shuffle_mask", "__shfl_up_sync"},
@@ -73,8 +78,8 @@ constexpr Mutant kMutants[] = {
     {"store_not_aligned", "05/vectorized", "(out) % sizeof(uint4)", "(pixels) % sizeof(uint4)", "misaligned", "body[i] ="},
     {"texture_destroyed_early", "05/texture", "const TableTexture& texture = histeq::keep<TableTexture>(launch, levels);", "const TableTexture texture(levels);", "bad_texture", "tex1Dfetch"},
     {"returns_without_waiting", "07/pinned", "HISTEQ_CHECK(cudaStreamSynchronize(launch.stream));", "", "wrong_answer", "had not arrived"},
-    {"streams_share_a_slot", "07/streams", "equalizer(before.get(), pixels, after.get(), workspace.get(), stream.get());",
-     "static histeq::Stream other = histeq::new_stream(); equalizer(before.get(), pixels, after.get(), workspace.get(), other.get());", "stream_race", ""},
+    {"kernels_on_another_stream", "07/streams", "equalizer(before.get(), pixels, after.get(), workspace.get(), stream.get());",
+     "static histeq::Stream other = histeq::new_stream(); equalizer(before.get(), pixels, after.get(), workspace.get(), other.get());", "stream_race", "a copy on another stream"},
     {"fused_maps_too_early", "08/fused", "layout.count); __syncthreads();", "layout.count);", "shared_race", "levels["},
 };
 // clang-format on
@@ -97,7 +102,9 @@ TEST_P(Mutants, FailForTheRightReason) {
   } else {
     const Finding& finding = verdict.findings.front();
     EXPECT_EQ(finding.kind, mutant.verdict);
-    EXPECT_THAT(text_at(finding.place) + text_at(finding.other), HasSubstr(mutant.evidence));
+    const bool has_lines = finding.kind != "stream_race";  // A copy has none.
+    EXPECT_THAT(has_lines ? text_at(finding.place) + text_at(finding.other) : finding.message,
+                HasSubstr(mutant.evidence));
   }
 }
 
