@@ -96,7 +96,7 @@ class Planner {
     if (!kind.own_sizes.empty()) return kind.own_sizes;
     if (!sweep_.sizes.empty()) return sweep_.sizes;
     if (!timed) return {kind.profile_case.size};
-    if (kind.helper != nullptr) return {kFrameSizes.begin(), kFrameSizes.end()};
+    if (kind.moves_frames()) return {kFrameSizes.begin(), kFrameSizes.end()};
     return {kSizes.begin(), kSizes.end()};
   }
 
@@ -107,7 +107,7 @@ class Planner {
     const bool takes_images = kind.own_sizes.empty();
     if (scenes.empty() && (sweep_.images.empty() || !takes_images))
       scenes = {"photo", "noise", "flat"};
-    if (!takes_images || kind.helper != nullptr)
+    if (!takes_images || kind.moves_frames())
       scenes.resize(std::min<std::size_t>(scenes.size(), 1));
     std::vector<Case> cases;
     for (const std::string& scene : scenes) {
@@ -122,7 +122,7 @@ class Planner {
       if (takes_images)
         cases.push_back(timed ? image : thinned(image, kind.profile_case.size.pixels()));
     }
-    if (kind.helper != nullptr)
+    if (kind.moves_frames())
       add_frame_counts(cases, timed ? kUsualFrames : kind.profile_case.repeat);
     if (!timed)
       std::erase_if(cases, [](const Case& input) {

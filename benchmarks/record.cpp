@@ -36,8 +36,7 @@ void add_context(Json& context, const Machine& machine, const Provenance& proven
   context["driver"] =
       on_gpu ? first_line_of({"nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"})
              : "";
-  context["toolkit"] =
-      fmt::format("{}.{}", machine.gpu.runtime / 1000, machine.gpu.runtime % 1000 / 10);
+  context["toolkit"] = cuda_version(machine.gpu.runtime);
   context["cpu"] = cpu_name();
   context["commit"] =
       first_line_of({"git", "-C", kit::root(), "describe", "--always", "--dirty", "--abbrev=12"});

@@ -144,8 +144,7 @@ class Timings {
       for (const Size size : columns) {
         const Result* result = best(subject, scene, size);
         const Result* peer = best("peer/cub", scene, size);
-        const bool belongs =
-            result != nullptr && (result->trial.kind->helper != nullptr) == of_frames;
+        const bool belongs = result != nullptr && result->trial.kind->moves_frames() == of_frames;
         const bool is_rival = belongs && peer != nullptr && result->trial.block_size != 0 &&
                               result->trial.kind == peer->trial.kind;
         times.push_back(belongs ? format_time(result->median() / result->trial.input.repeat) : "");

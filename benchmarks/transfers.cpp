@@ -18,7 +18,7 @@ constexpr int kProcesses = 3;
 bool is_phase(const Result& result) { return result.trial.subject.starts_with(kPhasePrefix); }
 
 bool is_frame_stage(const Result& result) {
-  return result.trial.kind->helper != nullptr && result.trial.block_size != 0 &&
+  return result.trial.kind->moves_frames() && result.trial.block_size != 0 &&
          !result.samples.empty();
 }
 
@@ -46,7 +46,7 @@ double saving(const std::vector<Result>& results, const Result& result) {
 std::vector<Result> measure_phases(const std::vector<Trial>& trials, const Machine& machine) {
   const Trial* chosen = nullptr;
   for (const Trial& trial : trials) {
-    if (trial.kind->helper != nullptr && (chosen == nullptr || chosen->input.size != kHeadlineSize))
+    if (trial.kind->moves_frames() && (chosen == nullptr || chosen->input.size != kHeadlineSize))
       chosen = &trial;
   }
   if (chosen == nullptr || machine.backend != Backend::gpu) return {};

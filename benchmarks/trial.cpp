@@ -34,7 +34,7 @@ std::string Trial::name() const {
   std::string text = fmt::format("{}/{}/{}", subject, input.scene, to_string(input.size));
   if (block_size != 0) text += fmt::format("/{}", block_size);
   if (whole) text += "/whole";
-  if (kind->helper != nullptr) text += fmt::format("/frames:{}", input.repeat);
+  if (kind->moves_frames()) text += fmt::format("/frames:{}", input.repeat);
   return text;
 }
 
@@ -48,7 +48,7 @@ const char* Result::clock() const {
   if (trial.parts.empty()) return "cpu";
   if (trial.subject.ends_with("_context") || trial.subject.ends_with("_first_launch"))
     return "cold_start";
-  return trial.kind->helper != nullptr ? "host_to_host" : "device";
+  return trial.kind->moves_frames() ? "host_to_host" : "device";
 }
 
 Meter::Meter(Machine machine) : machine_(std::move(machine)), options_{.verify_inputs = false} {

@@ -62,9 +62,13 @@ void apply(PixelView pixels, const Table& levels, std::span<std::uint8_t> out) {
   for (std::size_t i = 0; i < pixels.size(); ++i) out[i] = levels[pixels[i]];
 }
 
+void equalize_into(PixelView pixels, std::span<std::uint8_t> out) {
+  apply(pixels, table(cdf(histogram(pixels))), out);
+}
+
 Pixels equalize(PixelView pixels) {
   Pixels out(pixels.size());
-  apply(pixels, table(cdf(histogram(pixels))), out);
+  equalize_into(pixels, out);
   return out;
 }
 

@@ -33,7 +33,10 @@ Table table(std::span<const std::uint32_t> sums);
 /// Writes each pixel's new level to `out`, which is as large as `pixels`.
 void apply(PixelView pixels, const Table& levels, std::span<std::uint8_t> out);
 
-/// All the steps in a row.
+/// All the steps in a row, into `out`, which is as large as `pixels`.
+void equalize_into(PixelView pixels, std::span<std::uint8_t> out);
+
+/// The same, into a new image.
 Pixels equalize(PixelView pixels);
 
 }  // namespace histeq::reference

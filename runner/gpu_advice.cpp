@@ -4,10 +4,6 @@
 
 namespace histeq {
 
-std::string cuda_version(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
 std::string advise_on_gpu(const Device& gpu, bool has_card, const char* visible_devices) {
   if (gpu.architecture != 0) return "For times, use a newer GPU, such as Colab's T4.";
   if (gpu.driver == 0) {

@@ -6,9 +6,6 @@
 
 namespace histeq {
 
-/// "12.9" for 12090.
-std::string cuda_version(int version);
-
 /// The fix for `gpu.problem`.
 ///
 /// @param gpu what the worker found.

@@ -24,6 +24,11 @@ struct Device {
   int runtime = 0;               ///< The toolkit's version, likewise.
 };
 
+/// "12.9" for a Device's 12090.
+inline std::string cuda_version(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
 /// A buffer with its guard bytes, which is one allocation and one stretch of the arena.
 struct Region {
   std::string name;         ///< The buffer's.

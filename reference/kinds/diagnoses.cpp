@@ -14,7 +14,6 @@ namespace {
 
 using reference::Counts;
 
-const Bytes& input_of(const Job& job) { return *job.buffers.front().data; }
 const Bytes& expected_of(const Job& job) { return *job.buffers.back().data; }
 
 // Where every wrong byte still holds the poison, says which part was skipped.

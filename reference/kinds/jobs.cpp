@@ -28,8 +28,6 @@ Buffer counts(const char* name, Role role, const Counts& values = {}) {
   return {name, role, share(to_bytes(values)), sizeof(std::uint32_t)};
 }
 
-const Bytes& input_of(const Job& job, std::size_t index = 0) { return *job.buffers[index].data; }
-
 // The last buffer is the output, and gets the reference's answer.
 Job solved(Job job, void (*run_reference)(const Job&, Bytes&)) {
   Bytes answer;
@@ -177,8 +175,7 @@ Job make_apply(const Case& input) {
 
 void run_equalize(const Job& job, Bytes& out) {
   out.resize(input_of(job).size());
-  reference::apply(input_of(job),
-                   reference::table(reference::cdf(reference::histogram(input_of(job)))), out);
+  reference::equalize_into(input_of(job), out);
 }
 
 Job make_equalize(const Case& input) {
@@ -199,9 +196,7 @@ void run_frames(const Job& job, Bytes& out) {
   const std::size_t count = job.steps[0].arguments[1].value;
   out.resize(frames.size());
   for (std::size_t at = 0; at < frames.size(); at += count) {
-    const reference::PixelView frame = frames.subspan(at, count);
-    reference::apply(frame, reference::table(reference::cdf(reference::histogram(frame))),
-                     std::span(out).subspan(at, count));
+    reference::equalize_into(frames.subspan(at, count), std::span(out).subspan(at, count));
   }
 }
 

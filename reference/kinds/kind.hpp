@@ -37,6 +37,9 @@ struct Kind {
   std::string (*diagnose)(const Job&, std::span<const std::uint8_t> actual, std::uint8_t poison);
   /// The kit's own stage that it is lent, from the root, or null.
   const char* helper = nullptr;
+
+  /// Whether its stages move frames from host to host, and leave the kernels to the helper.
+  [[nodiscard]] bool moves_frames() const { return helper != nullptr; }
 };
 
 /// @throws InputError listing the kinds that there are.

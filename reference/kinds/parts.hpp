@@ -9,6 +9,10 @@ namespace histeq::kinds {
 
 using Actual = std::span<const std::uint8_t>;
 
+inline const Bytes& input_of(const Job& job, std::size_t index = 0) {
+  return *job.buffers[index].data;
+}
+
 Job make_gray(const Case& input);
 Job make_histogram(const Case& input);
 Job make_statistics(const Case& input);

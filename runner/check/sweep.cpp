@@ -133,7 +133,7 @@ std::pair<Observations, std::optional<Failure>> StageRunner::count(const Case& i
   const std::unique_ptr<Worker> worker = borrow();
   Failure failure{input, block_size, false, {}, ""};
   failure.outcome = call(*worker, input, block_size, {.count_by_line = by_line}, failure.shape);
-  if (kind_.helper != nullptr && failure.outcome.clean()) {
+  if (kind_.moves_frames() && failure.outcome.clean()) {
     CallOptions again = second_call();
     again.count_by_line = by_line;
     failure.on_second_call = true;
