@@ -40,7 +40,7 @@ class Check {
       verdict.warnings += simulated.status == Status::unchecked
                               ? simulated.detail
                               : "The file does not compile for the simulator's sm_80.\n";
-    } else {
+    } else if (simulated.runs > 0) {
       verdict.runs += simulated.runs;
       verdict.ran_on += " and " + simulated.ran_on;
     }
@@ -154,6 +154,7 @@ class Check {
       verdict.output.clear();
       return;
     }
+    if (verdict.status == Status::unchecked) return;
     verdict.status = Status::unsafe;
     verdict.detail = fmt::format("compute-sanitizer's {} reports:\n{}{}", tool,
                                  std::exchange(verdict.output, ""), report.output);

@@ -72,8 +72,8 @@ int run_bench(const BenchCommand& command) {
                machine.gpu.name);
   } else {
     fmt::print(
-        "No GPU ({}). The stages ran in the simulator, and have counts.\nThe only "
-        "times are the CPU reference's, on {}.\n\n",
+        "No GPU ({}). The stages ran in the simulator, and have counts;\nit leaves out sizes past "
+        "3840x2160. The only times are the CPU reference's, on {}.\n\n",
         machine.gpu.problem, cpu_name());
   }
   const std::vector<Stage> all = select_stages(course, "");
