@@ -24,6 +24,7 @@ add_subdirectory(common)
 add_subdirectory(reference)
 add_subdirectory(benchmarks)
 add_subdirectory(runner)
+add_subdirectory(library)
 
 if(HISTEQ_BUILD_TESTS)
   enable_testing()

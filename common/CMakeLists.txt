@@ -9,14 +9,11 @@ set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_library(histeq_common STATIC
   base/archive.cpp
-  image/landscape.cpp image/orientation.cpp image/pnm.cpp image/read.cpp image/scenes.cpp
-  image/size.cpp image/stb.cpp image/write_png.cpp
   stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/verify.cpp stage/worker.cpp)
-target_include_directories(histeq_common SYSTEM PRIVATE "${STB_INCLUDE_DIR}" "${EXIF_INCLUDE_DIR}")
 target_link_libraries(histeq_common
   PUBLIC histeq_base
-  PRIVATE LibArchive::LibArchive PNG::PNG tomlplusplus::tomlplusplus "${EXIF_LIBRARY}")
-set_property(SOURCE image/stb.cpp PROPERTY COMPILE_OPTIONS -w)
+  PRIVATE LibArchive::LibArchive tomlplusplus::tomlplusplus)
+add_subdirectory(image)
 
 # The worker is linked twice: with NVIDIA's runtime, and with the simulator in its place.
 add_library(histeq_worker OBJECT worker/main.cpp worker/session.cpp)

@@ -12,3 +12,5 @@ add_executable(histeq main.cpp)
 target_link_libraries(histeq PRIVATE histeq_runner CLI11::CLI11)
 target_compile_options(histeq PRIVATE -O0)
 add_dependencies(histeq histeq-gpu-worker histeq-sim-worker)
+
+add_subdirectory(report)

@@ -27,3 +27,8 @@ add_executable(histeq-hardware-tests
 target_link_libraries(histeq-hardware-tests PRIVATE histeq_test_support histeq_simulator)
 gtest_discover_tests(histeq-hardware-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
   TEST_PREFIX hardware. PROPERTIES RESOURCE_LOCK gpu)
+
+add_subdirectory(case_studies)
+add_subdirectory(library)
+add_subdirectory(report)
+add_subdirectory(tool)

@@ -6,7 +6,7 @@
 #include "benchmarks/summary.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
-#include "runner/commands/commands.hpp"
+#include "runner/commands/bench.hpp"
 
 namespace histeq {
 namespace {

@@ -42,50 +42,19 @@ struct ProfileCommand {
   bool json = false;      ///< Print JSON.
 };
 
-/// The options of `bench`.
-struct BenchCommand {
-  Selection selection;                ///< What to measure.
-  std::vector<std::string> sizes;     ///< As in 1920x1080.
-  std::vector<unsigned> blocks;       ///< Block sizes.
-  std::vector<std::string> scenes;    ///< Scene names.
-  std::vector<std::string> images;    ///< Files.
-  bool full = false;                  ///< Every combination.
-  std::uint32_t seed = kDefaultSeed;  ///< For the scenes.
-  std::string output;                 ///< A `.json` file, or empty for a new name.
-  std::string typed;                  ///< The command line, for the record.
-};
-
-/// The options of `demo`.
-struct DemoCommand {
-  std::string image;            ///< A file, or empty for the `photo` scene.
-  std::string output = "demo";  ///< The folder for the pictures.
-};
-
-/// The options of `equalize`.
-struct EqualizeCommand {
-  std::string input;        ///< An image file.
-  std::string output;       ///< A `.png` file.
-  bool gray = false;        ///< Convert to gray first.
-  bool mine = false;        ///< Use the student's own stages.
-  std::string on = "auto";  ///< `auto`, `gpu` or `cpu`.
-};
-
 /// The options of `submit`.
 struct SubmitCommand {
   std::string lab;     ///< Which one.
   std::string output;  ///< A new `.zip` file, or empty for a name that is free.
 };
 
-int run_overview();                                ///< Shows progress, and the next step.
-int run_hint(const Selection& selection);          ///< Shows one more hint.
-int run_watch(const CheckCommand& command);        ///< Checks stages as they are saved.
-int run_doctor(const Selection& selection);        ///< Examines the machine.
-int run_submit(const SubmitCommand& command);      ///< Packs a lab.
-int run_check(const CheckCommand& command);        ///< Checks stages.
-int run_profile(const ProfileCommand& command);    ///< Shows a stage's counts by line.
-int run_bench(const BenchCommand& command);        ///< Measures stages.
-int run_demo(const DemoCommand& command);          ///< Runs the ladder, and draws its work.
-int run_equalize(const EqualizeCommand& command);  ///< Equalizes a file.
+int run_overview();                              ///< Shows progress, and the next step.
+int run_hint(const Selection& selection);        ///< Shows one more hint.
+int run_watch(const CheckCommand& command);      ///< Checks stages as they are saved.
+int run_doctor(const Selection& selection);      ///< Examines the machine.
+int run_submit(const SubmitCommand& command);    ///< Packs a lab.
+int run_check(const CheckCommand& command);      ///< Checks stages.
+int run_profile(const ProfileCommand& command);  ///< Shows a stage's counts by line.
 
 /// The machine that `--on` asks for. @throws InputError if that is a GPU and there is none.
 Machine choose_machine(const std::string& on);

@@ -8,7 +8,7 @@
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
 #include "reference/plain.hpp"
-#include "runner/commands/commands.hpp"
+#include "runner/commands/images.hpp"
 #include "runner/comparison.hpp"
 
 namespace histeq {

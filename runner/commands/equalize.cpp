@@ -3,7 +3,7 @@
 
 #include "common/base/errors.hpp"
 #include "reference/pictures.hpp"
-#include "runner/commands/commands.hpp"
+#include "runner/commands/images.hpp"
 #include "runner/equalizers.hpp"
 
 namespace histeq {
