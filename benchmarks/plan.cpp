@@ -20,16 +20,6 @@ constexpr std::array<Size, 11> kSizes{{{500, 413},
                                        {3840, 2160},
                                        {7680, 4320},
                                        {16384, 16384}}};
-// Down to where the CPU wins.
-constexpr std::array<Size, 9> kFrameSizes{{{32, 32},
-                                           {64, 64},
-                                           {128, 128},
-                                           {256, 256},
-                                           {500, 413},
-                                           {800, 534},
-                                           {1920, 1080},
-                                           {2560, 1600},
-                                           {3840, 2160}}};
 constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
 
 class Planner {
@@ -56,13 +46,10 @@ class Planner {
   void add_yardsticks(const Kind& kind) {
     if (!measured_kinds_.insert(&kind).second) return;
     std::vector<Trial> yardsticks{cpu_trial(kind)};
+    if (kind.run_tuned != nullptr) yardsticks.push_back(tuned_trial(kind));
     if (on_gpu()) {
-      yardsticks.push_back(floor_trial(kind.floor, machine_.target));
       add(floor_trial("launch", machine_.target), {{1, 1}, "flat"});
-      if (kind.name == std::string_view("equalize")) {
-        yardsticks.insert(yardsticks.end(),
-                          {cub_trial(machine_.target), floor_trial("read", machine_.target)});
-      }
+      std::ranges::move(gpu_yardsticks(kind, machine_.target), std::back_inserter(yardsticks));
     }
     for (const Case& input : inputs(kind, true)) {
       for (const Trial& trial : yardsticks) {
@@ -92,50 +79,52 @@ class Planner {
     if (names_.insert(trial.name()).second) trials_.push_back(std::move(trial));
   }
 
-  [[nodiscard]] std::vector<Size> sizes(const Kind& kind, bool timed) const {
-    if (!kind.own_sizes.empty()) return kind.own_sizes;
-    if (!sweep_.sizes.empty()) return sweep_.sizes;
-    if (!timed) return {kind.profile_case.size};
-    if (kind.moves_frames()) return {kFrameSizes.begin(), kFrameSizes.end()};
-    return {kSizes.begin(), kSizes.end()};
+  [[nodiscard]] static Case repeated(Case input, const Kind& kind, bool timed) {
+    input.repeat = static_cast<unsigned>(
+        std::clamp<std::size_t>(kMostFrameBytes / input.size.pixels(), 1,
+                                timed ? kind.timing.repeat : kind.profile_case.repeat));
+    return input;
   }
 
-  // By default the first scene goes through all sizes. The others do too for whole equalizers,
-  // and are otherwise taken at the headline size.
+  [[nodiscard]] std::vector<Case> shapes(const Kind& kind, bool timed) const {
+    std::vector<Size> sizes = kind.own_sizes.empty() ? sweep_.sizes : kind.own_sizes;
+    if (sizes.empty() && !timed) sizes = {kind.profile_case.size};
+    if (sizes.empty() && !kind.timing.shapes.empty()) return kind.timing.shapes;
+    if (sizes.empty()) sizes = {kSizes.begin(), kSizes.end()};
+    std::vector<Case> found;
+    for (const Size size : sizes) found.push_back(repeated({size}, kind, timed));
+    return found;
+  }
+
+  // By default the first scene goes through all sizes, and the others are taken at the headline
+  // size.
   [[nodiscard]] std::vector<Case> inputs(const Kind& kind, bool timed) const {
     std::vector<std::string> scenes = sweep_.scenes;
     const bool takes_images = kind.own_sizes.empty();
     if (scenes.empty() && (sweep_.images.empty() || !takes_images))
       scenes = {"photo", "noise", "flat"};
-    if (!takes_images || kind.moves_frames())
-      scenes.resize(std::min<std::size_t>(scenes.size(), 1));
+    if (!takes_images || kind.timing.scenes < Timing().scenes)
+      scenes.resize(std::min<std::size_t>(scenes.size(), takes_images ? kind.timing.scenes : 1));
     std::vector<Case> cases;
     for (const std::string& scene : scenes) {
-      for (const Size size : sizes(kind, timed)) {
-        if (everything() || !timed || scene == scenes[0] || size == kHeadlineSize ||
-            kind.name == std::string_view("equalize")) {
-          cases.push_back({.size = size, .scene = scene, .seed = sweep_.seed});
+      for (const Case& shape : shapes(kind, timed)) {
+        if (everything() || !timed || scene == scenes[0] || shape.size == kHeadlineSize ||
+            kind.timing.every_scene_and_size) {
+          cases.push_back(
+              {.size = shape.size, .scene = scene, .repeat = shape.repeat, .seed = sweep_.seed});
         }
       }
     }
     for (const Case& image : sweep_.images) {
       if (takes_images)
-        cases.push_back(timed ? image : thinned(image, kind.profile_case.size.pixels()));
+        cases.push_back(
+            repeated(timed ? image : thinned(image, kind.profile_case.size.pixels()), kind, timed));
     }
-    if (kind.moves_frames())
-      add_frame_counts(cases, timed ? kUsualFrames : kind.profile_case.repeat);
     if (!timed)
       std::erase_if(cases, [](const Case& input) {
         return input.size.pixels() * input.repeat > kMostSimulatedPixels;
       });
     return cases;
-  }
-
-  static void add_frame_counts(std::vector<Case>& cases, unsigned usual) {
-    for (Case& input : cases) {
-      input.repeat = static_cast<unsigned>(
-          std::clamp<std::size_t>(kMostFrameBytes / input.size.pixels(), 1, usual));
-    }
   }
 
   [[nodiscard]] std::vector<unsigned> blocks(const Stage& stage, const Case& input,

@@ -6,12 +6,6 @@
 
 namespace histeq {
 
-/// The size at which stages are compared.
-inline constexpr Size kHeadlineSize{3840, 2160};
-
-/// How many frames a call moves, where their number is not what is swept.
-inline constexpr unsigned kUsualFrames = 32;
-
 /// What the user narrowed or widened. An empty list means the default.
 struct Sweep {
   std::vector<Size> sizes;            ///< Of the scenes.

@@ -7,25 +7,14 @@ namespace {
 
 constexpr unsigned kBlockSize = 256;
 
-// The call of a kind whose last buffer is its output, expecting the input back.
-Job unchanged(Job job) {
-  job.buffers.back().data = job.buffers.front().data;
-  return job;
+std::optional<Trial> peer_trial(const Kind& kind, const Peer& peer, Target target) {
+  const fs::path file = kit::root() / "benchmarks/peers" / (std::string(peer.name) + ".cu");
+  for (const std::string& library : peer.libraries) target.flags.push_back("-l" + library);
+  const fs::path module = peer.libraries.empty() ? compile_own(file, kind.name, target)
+                                                 : compile(file, kind.name, target).module;
+  if (module.empty()) return std::nullopt;
+  return Trial{std::string("peer/") + peer.name, &kind, kind.make, {{module, kBlockSize}}};
 }
-
-Job make_copy(const Case& input) {
-  using enum Argument::Type;
-  return unchanged({{{"pixels", Role::input, input.pixels()}, {"out", Role::output, {}}},
-                    {{{{buffer, 0}, {number, input.size.pixels()}, {buffer, 1}}}}});
-}
-
-Job make_read(const Case& input) {
-  Job job = make_copy(input);
-  job.buffers.back() = {"out", Role::temporary, share(Bytes(1))};
-  return job;
-}
-
-Job make_duplex(const Case& input) { return unchanged(find_kind("equalize_frames").make(input)); }
 
 }  // namespace
 
@@ -33,24 +22,33 @@ Trial cpu_trial(const Kind& kind) {
   return {std::string("peer/cpu_") + kind.name, &kind, kind.make, {}};
 }
 
+Trial tuned_trial(const Kind& kind) {
+  return {std::string("peer/tuned_") + kind.name, &kind, kind.make, {}};
+}
+
 Trial cub_trial(const Target& target) {
   const Kind& kind = find_kind("equalize");
-  return {"peer/cub",
-          &kind,
-          kind.make,
-          {{compile_own(kit::root() / "benchmarks/peers/cub.cu", kind.name, target), kBlockSize}}};
+  return *peer_trial(kind, kind.peers.front(), target);
 }
 
 Trial floor_trial(const std::string& name, const Target& target) {
-  const Kind& kind = find_kind(name == "duplex" ? "equalize_frames" : "equalize");
-  const fs::path module =
-      compile_own(kit::root() / "benchmarks/floors" / (name + ".cu"), kind.name, target);
+  const Floor& floor = find_floor(name);
+  const Kind& kind = find_kind(floor.kind);
+  const fs::path file = kit::root() / "benchmarks/floors" / (std::string(floor.file) + ".cu");
   return {"floor/" + name,
           &kind,
-          name == "duplex" ? make_duplex
-          : name == "copy" ? make_copy
-                           : make_read,
-          {{module, kBlockSize, compile_helper(kind, target)}}};
+          floor.make,
+          {{compile_own(file, kind.name, target), kBlockSize, compile_helper(kind, target)}}};
+}
+
+std::vector<Trial> gpu_yardsticks(const Kind& kind, const Target& target) {
+  std::vector<Trial> trials{floor_trial(kind.floor, target)};
+  for (const Peer& peer : kind.peers) {
+    if (std::optional<Trial> trial = peer_trial(kind, peer, target)) trials.push_back(*trial);
+  }
+  for (const std::string& floor : kind.timing.other_floors)
+    trials.push_back(floor_trial(floor, target));
+  return trials;
 }
 
 Trial stage_trial(const Stage& stage, const Roster& roster) {

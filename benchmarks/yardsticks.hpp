@@ -10,10 +10,16 @@ namespace histeq {
 /// `peer/cpu_KIND`: the plain reference on one core.
 Trial cpu_trial(const Kind& kind);
 
+/// `peer/tuned_KIND`: the tuned CPU code, for a kind that has it.
+Trial tuned_trial(const Kind& kind);
+
+/// A kind's floors, and those of its peers that are installed.
+std::vector<Trial> gpu_yardsticks(const Kind& kind, const Target& target);
+
 /// `peer/cub`: the whole equalizer.
 Trial cub_trial(const Target& target);
 
-/// `floor/NAME`, for the name of a file in benchmarks/floors/.
+/// `floor/NAME`, for the name of a Floor.
 Trial floor_trial(const std::string& name, const Target& target);
 
 /// A stage alone, at its usual block size.

@@ -14,32 +14,6 @@ namespace {
 
 using reference::Counts;
 
-const Bytes& expected_of(const Job& job) { return *job.buffers.back().data; }
-
-// Where every wrong byte still holds the poison, says which part was skipped.
-std::string unwritten(Actual expected, Actual actual, std::uint8_t poison) {
-  std::size_t first = actual.size();
-  std::size_t last = 0;
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    if (actual[i] == expected[i]) continue;
-    if (actual[i] != poison) return "";
-    first = std::min(first, i);
-    last = i;
-  }
-  const auto untouched = [&](Actual part) {
-    return std::ranges::count(part, poison) == std::ssize(part);
-  };
-  if (untouched(actual))
-    return "Nothing was written. Is the kernel launched, with a grid that is rounded up?";
-  if (untouched(actual.subspan(first))) {
-    return "The tail was dropped: the last items, which do not fill a block or a vector, were "
-           "never written.";
-  }
-  if (untouched(actual.first(last + 1)))
-    return "The head was dropped: the first items were never written.";
-  return "Some items were never written: the threads' indices leave gaps.";
-}
-
 // Whether `actual` is the histogram of the pixels with some cut from one end.
 std::string dropped_end(Actual pixels, const Counts& actual, std::size_t counted) {
   if (counted == 0)
@@ -99,6 +73,29 @@ std::string diagnose_levels(const Counts& sums, const std::vector<int>& actual) 
 }
 
 }  // namespace
+
+std::string unwritten(Actual expected, Actual actual, std::uint8_t poison) {
+  std::size_t first = actual.size();
+  std::size_t last = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (actual[i] == expected[i]) continue;
+    if (actual[i] != poison) return "";
+    first = std::min(first, i);
+    last = i;
+  }
+  const auto untouched = [&](Actual part) {
+    return std::ranges::count(part, poison) == std::ssize(part);
+  };
+  if (untouched(actual))
+    return "Nothing was written. Is the kernel launched, with a grid that is rounded up?";
+  if (untouched(actual.subspan(first))) {
+    return "The tail was dropped: the last items, which do not fill a block or a vector, were "
+           "never written.";
+  }
+  if (untouched(actual.first(last + 1)))
+    return "The head was dropped: the first items were never written.";
+  return "Some items were never written: the threads' indices leave gaps.";
+}
 
 std::string diagnose_gray(const Job& job, Actual actual, std::uint8_t poison) {
   const Buffer& out = job.buffers.back();

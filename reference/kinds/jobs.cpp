@@ -8,13 +8,11 @@
 namespace histeq {
 namespace {
 
+using namespace kinds;
 using reference::Counts;
 
 constexpr unsigned kMostSide = 65535;
 constexpr std::size_t kMostBins = 65536;
-
-Argument number(std::uint64_t value) { return {Argument::Type::number, value}; }
-Argument buffer(std::uint64_t index) { return {Argument::Type::buffer, index}; }
 
 Buffer pixels_in(const Case& input) {
   return {.name = "pixels", .data = input.pixels(), .misalignment = input.input_offset};
@@ -26,19 +24,6 @@ Buffer pixels_out(const Case& input) {
 
 Buffer counts(const char* name, Role role, const Counts& values = {}) {
   return {name, role, share(to_bytes(values)), sizeof(std::uint32_t)};
-}
-
-// The last buffer is the output, and gets the reference's answer.
-Job solved(Job job, void (*run_reference)(const Job&, Bytes&)) {
-  Bytes answer;
-  run_reference(job, answer);
-  job.buffers.back().data = share(std::move(answer));
-  return job;
-}
-
-// Rows are padded unless the offset is 0 and the width is a multiple of 16.
-std::size_t pitch_for(std::size_t row_bytes, unsigned offset) {
-  return (row_bytes + 15) / 16 * 16 + offset;
 }
 
 // A table depends only on proportions, so a huge image is stood in for by a small one, scaled up.

@@ -3,27 +3,60 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "common/base/errors.hpp"
 #include "reference/kinds/parts.hpp"
 
 namespace histeq {
+namespace {
 
-const Kind& find_kind(std::string_view name) {
+// Down to where the CPU wins.
+std::vector<Case> frame_shapes() {
+  std::vector<Case> shapes;
+  for (const Size size : std::initializer_list<Size>{{32, 32},
+                                                     {64, 64},
+                                                     {128, 128},
+                                                     {256, 256},
+                                                     {500, 413},
+                                                     {800, 534},
+                                                     {1920, 1080},
+                                                     {2560, 1600},
+                                                     kHeadlineSize}) {
+    shapes.push_back({.size = size, .repeat = kUsualFrames});
+  }
+  return shapes;
+}
+
+std::vector<Kind> gray_kinds() {
   using namespace kinds;
   const Case picture{{1920, 1080}, "noise"};
   // clang-format off
-  static const std::vector<Kind> all{
+  return {
       {"gray", "pixels", make_gray, gray_cases, {{640, 360}}, {}, run_gray, "copy", diagnose_gray},
       {"histogram", "pixels", make_histogram, counting_cases, picture, {}, run_histogram, "read", diagnose_histogram},
       {"statistics", "pixels", make_statistics, counting_cases, {{640, 360}}, {}, run_statistics, "read", diagnose_statistics},
       {"cdf", "bins", make_cdf, cdf_cases, {{65536, 1}}, {{256, 1}, {4096, 1}, {65536, 1}}, run_cdf, "launch", diagnose_cdf},
       {"table", "levels", make_table, table_cases, {{256, 1}}, {{256, 1}}, run_table, "launch", diagnose_table},
       {"apply", "pixels", make_apply, mapping_cases, {{640, 360}}, {}, run_apply, "copy", diagnose_apply},
-      {"equalize", "pixels", make_equalize, equalize_cases, {{640, 360}}, {}, run_equalize, "copy", diagnose_equalize},
+      {"equalize", "pixels", make_equalize, equalize_cases, {{640, 360}}, {}, run_equalize, "copy", diagnose_equalize,
+       nullptr, nullptr, {{"cub"}}, {.every_scene_and_size = true, .other_floors = {"read"}}},
       {"equalize_frames", "frames", make_frames, frames_cases, {{128, 64}, "noise", 0, 0, 12}, {}, run_frames, "duplex", diagnose_frames,
-       "benchmarks/peers/cub.cu"},
+       "benchmarks/peers/cub.cu", nullptr, {}, {.shapes = frame_shapes(), .repeat = kUsualFrames, .scenes = 1}},
   };
   // clang-format on
+}
+
+std::vector<Kind> all_kinds() {
+  std::vector<Kind> all;
+  for (const auto group : {gray_kinds}) std::ranges::move(group(), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace
+
+const Kind& find_kind(std::string_view name) {
+  static const std::vector<Kind> all = all_kinds();
   std::vector<const char*> names;
   for (const Kind& kind : all) {
     if (kind.name == name) return kind;

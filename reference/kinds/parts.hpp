@@ -13,6 +13,27 @@ inline const Bytes& input_of(const Job& job, std::size_t index = 0) {
   return *job.buffers[index].data;
 }
 
+inline const Bytes& expected_of(const Job& job) { return *job.buffers.back().data; }
+
+inline Argument number(std::uint64_t value) { return {Argument::Type::number, value}; }
+inline Argument buffer(std::uint64_t index) { return {Argument::Type::buffer, index}; }
+
+// The last buffer is the output, and gets the reference's answer.
+inline Job solved(Job job, void (*run_reference)(const Job&, Bytes&)) {
+  Bytes answer;
+  run_reference(job, answer);
+  job.buffers.back().data = share(std::move(answer));
+  return job;
+}
+
+// Rows are padded unless the offset is 0 and the width is a multiple of 16.
+inline std::size_t pitch_for(std::size_t row_bytes, unsigned offset) {
+  return (row_bytes + 15) / 16 * 16 + offset;
+}
+
+// Where every wrong byte still holds the poison, says which part was skipped.
+std::string unwritten(Actual expected, Actual actual, std::uint8_t poison);
+
 Job make_gray(const Case& input);
 Job make_histogram(const Case& input);
 Job make_statistics(const Case& input);

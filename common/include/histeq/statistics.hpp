@@ -10,6 +10,9 @@ namespace histeq {
 /// The number of gray levels in an 8-bit image, and so of bins in its histogram.
 inline constexpr unsigned kLevels = 256;
 
+/// The same for a 16-bit image.
+inline constexpr unsigned kDeepLevels = 65536;
+
 /// Four exact integers, from which the mean and the variance follow. It has no constructor, so
 /// that it can live in shared memory.
 struct Statistics {
