@@ -15,8 +15,11 @@ dependencies:
   - benchmark=1.9
   - cli11=2.5
   - fmt=11
+  - isa-l=2.32
   - libarchive=3.8
   - libexif=0.6
+  - libhwy=1.4
+  - libjpeg-turbo=3.2
   - libpng=1.6
   - nlohmann_json=3.12
   - tomlplusplus=3.3

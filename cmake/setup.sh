@@ -1,9 +1,11 @@
 # shellcheck shell=bash
-# The launcher's set-up. It needs $root and $build, and its entry point is `prepare`.
+# The launcher's set-up. It needs $root and $build, and its entry points are `prepare` and
+# `provide`.
 : "${root:?}" "${build:?}"
 
 apt_default=(g++ cmake ninja-build libbenchmark-dev libcli11-dev libexif-dev libfmt-dev libpng-dev
-  libstb-dev libtomlplusplus-dev nlohmann-json3-dev libarchive-dev)
+  libstb-dev libtomlplusplus-dev nlohmann-json3-dev libarchive-dev libhwy-dev libisal-dev
+  libjpeg-dev)
 apt_tests=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-imgproc-dev)
 
 # conda-forge's nvcc does not work from a path with a space.
@@ -11,6 +13,8 @@ environment=$root/.env
 if [[ $root == *" "* ]]; then
   environment=${XDG_CACHE_HOME:-$HOME/.cache}/histeq/env-$(cksum <<<"$root" | cut -d' ' -f1)
 fi
+# Apart from it, so that fetching one program never changes which compiler is used.
+programs=$environment-programs
 
 say() { echo "histeq: $*"; }
 have() { command -v "$1" >/dev/null; }
@@ -37,10 +41,9 @@ configure() {
 }
 
 install_with_apt() {
-  local wanted=("${apt_default[@]}") missing=() as_root=() package
-  [[ $1 == tests ]] && wanted+=("${apt_tests[@]}")
+  local missing=() as_root=() package
   have apt-get || return
-  for package in "${wanted[@]}"; do
+  for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
       missing+=("$package")
   done
@@ -74,26 +77,32 @@ find_conda() {
 packages_in() { sed -s -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$@"; }
 
 install_with_conda() {
-  local files=("$root/environment.yml") packages action=create conda
-  [[ $1 == tests ]] && files+=("$root/tests/environment.yml")
-  mapfile -t packages < <(packages_in "${files[@]}")
+  local prefix=$1 action=create conda
+  shift
   find_conda
-  [[ -d $environment/conda-meta ]] && action=install
-  say "installing from conda-forge into $environment (about 1.7 GB): ${packages[*]}"
-  "$conda" "$action" --yes --prefix "$environment" --override-channels \
-    --channel conda-forge "${packages[@]}" &>"$build/install.log" ||
+  [[ -d $prefix/conda-meta ]] && action=install
+  say "installing from conda-forge into $prefix: $*"
+  "$conda" "$action" --yes --prefix "$prefix" --override-channels \
+    --channel conda-forge "$@" &>"$build/install.log" ||
     fail "the installation failed; $build/install.log says why"
-  use_environment
 }
 
 set_up() {
+  local from_apt=("${apt_default[@]}") files=("$root/environment.yml") from_conda
+  if [[ $1 == tests ]]; then
+    from_apt+=("${apt_tests[@]}")
+    files+=("$root/tests/environment.yml")
+  fi
   if [[ -d $environment/conda-meta ]] || has_recent_nvcc; then
     configure "$1" && return
   fi
-  if [[ ! -d $environment/conda-meta ]] && has_recent_nvcc && install_with_apt "$1"; then
+  if [[ ! -d $environment/conda-meta ]] && has_recent_nvcc && install_with_apt "${from_apt[@]}"; then
     configure "$1" && return
   fi
-  install_with_conda "$1"
+  mapfile -t from_conda < <(packages_in "${files[@]}")
+  say "the toolkit and the libraries take about 1.7 GB"
+  install_with_conda "$environment" "${from_conda[@]}"
+  use_environment
   configure "$1" || fail "CMake failed; $build/configure.log says why"
 }
 
@@ -115,7 +124,8 @@ prepare() {
   mkdir -p "$build"
   exec 9>"$build/lock"
   flock 9
-  if ! is_configured "$1"; then
+  # Bringing the build's rules up to date fails if a newer kit needs a library that is not there.
+  if ! is_configured "$1" || ! ninja -C "$build" build.ninja &>"$build/configure.log"; then
     rm -f "$build/configured"
     set_up "$1"
     printf '%s\n' "$root" "$1" >"$build/configured"
@@ -128,4 +138,30 @@ prepare() {
     fail "the build failed"
   fi
   exec 9>&-
+}
+
+has_chinese_font() {
+  compgen -G "$programs/conda-meta/font-ttf-noto-cjk-*" >/dev/null ||
+    { have fc-list && [[ -n $(fc-list :lang=zh-cn) ]]; }
+}
+
+# Installs the programs that a command line runs. Failing is left for the runner to explain, since
+# it may have work to do first.
+provide() {
+  local from_apt=() from_conda=()
+  want() { from_conda+=("$1") from_apt+=("${@:2}"); }
+  export PATH=$PATH:$programs/bin
+  [[ " $* " != *" --help "* && " $* " != *" -h "* ]] || return 0
+  if [[ ${1-} == test || (${1-} == grade && $* != *--as-user*) ]]; then
+    have bwrap || want bubblewrap bubblewrap
+  fi
+  if [[ ${1-} == test || (${1-} == report && $* != *--compare*) ]]; then
+    have gnuplot || want gnuplot gnuplot-nox fonts-dejavu-core
+    have pandoc || want pandoc pandoc
+    have rsvg-convert || want librsvg librsvg2-bin
+    [[ ! $* =~ --lang[=\ ]zh ]] || has_chinese_font || want font-ttf-noto-cjk fonts-wqy-microhei
+  fi
+  ((${#from_conda[@]} > 0)) || return 0
+  [[ ! -d $environment/conda-meta ]] && install_with_apt "${from_apt[@]}" && return
+  (install_with_conda "$programs" "${from_conda[@]}") || true
 }

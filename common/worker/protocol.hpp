@@ -52,6 +52,7 @@ struct CallOptions {
   std::uint8_t poison = 0xcd;  ///< Fills the outputs and the guards.
   std::string stopwatch = {};  ///< The compiled stopwatch, if the calls are to be timed.
   bool count_by_line = false;  ///< Ask the simulator for Observations::lines.
+  unsigned runs = 0;           ///< How many calls to time, or 0 to let their length decide.
 };
 
 /// From the runner.

@@ -158,10 +158,11 @@ double Session::time_once() {
 std::vector<double> Session::time() {
   std::vector<double> samples{time_once()};
   samples.reserve(kSamples);
-  while (samples.size() <
-         (std::ranges::min(samples) > kLongMicroseconds ? kLongSamples : kSamples)) {
-    samples.push_back(time_once());
-  }
+  const auto wanted = [&]() -> std::size_t {
+    if (request_.options.runs != 0) return request_.options.runs;
+    return std::ranges::min(samples) > kLongMicroseconds ? kLongSamples : kSamples;
+  };
+  while (samples.size() < wanted()) samples.push_back(time_once());
   finish();
   return samples;
 }

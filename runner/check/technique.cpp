@@ -26,7 +26,7 @@ void validate_rules(const Stage& stage) {
 std::string broken_rules(const Stage& stage, Tally counts) {
   const Kind& kind = find_kind(stage.kind);
   counts["items"] =
-      kind.moves_frames() ? kind.profile_case.repeat : kind.profile_case.size.pixels();
+      kind.profile_case.repeat * (kind.moves_frames() ? 1 : kind.profile_case.size.pixels());
   std::string text;
   for (const Rule& rule : stage.rules) {
     const std::uint64_t count = count_of(counts, rule.count);
