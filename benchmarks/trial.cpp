@@ -14,17 +14,25 @@ constexpr Seconds kTrialLimit{120};
 constexpr std::size_t kMostCpuSamples = 21;
 constexpr double kCpuBudgetMicroseconds = 60'000;
 
-std::vector<double> time_reference(const Kind& kind, const Job& job) {
+std::vector<double> time_reference(const Trial& trial, const Job& job) {
+  const auto run = trial.tuned ? trial.kind->run_tuned : trial.kind->run_reference;
   Bytes out(job.buffers.back().data->size());
+  if (trial.tuned || trial.runs != 0) run(job, out);
   std::vector<double> samples;
-  while (samples.size() < kMostCpuSamples &&
-         std::reduce(samples.begin(), samples.end()) < kCpuBudgetMicroseconds) {
+  const auto wants_more = [&] {
+    if (trial.runs != 0) return samples.size() < trial.runs;
+    return samples.size() < kMostCpuSamples &&
+           std::reduce(samples.begin(), samples.end()) < kCpuBudgetMicroseconds;
+  };
+  while (wants_more()) {
     const auto start = std::chrono::steady_clock::now();
-    kind.run_reference(job, out);
+    run(job, out);
     samples.push_back(
         std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
             .count());
   }
+  if (trial.tuned && out != *job.buffers.back().data)
+    throw KitError("{} differs from the plain reference", trial.name());
   return samples;
 }
 
@@ -34,7 +42,7 @@ std::string Trial::name() const {
   std::string text = fmt::format("{}/{}/{}", subject, input.scene, to_string(input.size));
   if (block_size != 0) text += fmt::format("/{}", block_size);
   if (whole) text += "/whole";
-  if (kind->moves_frames()) text += fmt::format("/frames:{}", input.repeat);
+  if (kind->moves_frames() || input.repeat > 1) text += fmt::format("/frames:{}", input.repeat);
   return text;
 }
 
@@ -83,10 +91,10 @@ Outcome Meter::call(const Job& job) {
 }
 
 Result Meter::measure(const Trial& trial) {
-  const Job& job = job_for(trial);
+  const Job job = trial.adapt ? trial.adapt(job_for(trial)) : job_for(trial);
   Result result{.trial = trial, .bytes = bytes_moved(job)};
   if (trial.parts.empty()) {
-    result.samples = time_reference(*trial.kind, job);
+    result.samples = trial.time_on_cpu ? trial.time_on_cpu(job) : time_reference(trial, job);
   } else if (Outcome outcome = call(with_parts(job, trial.parts)); outcome.clean()) {
     result.samples = std::move(outcome.reply.microseconds);
     result.first_call = outcome.reply.first_call_microseconds;

@@ -2,6 +2,8 @@
 /// One measurement: what is asked for, and what comes of it.
 #pragma once
 
+#include <functional>
+
 #include "benchmarks/roster.hpp"
 
 namespace histeq {
@@ -15,6 +17,14 @@ struct Trial {
   Case input = {};                     ///< The scene and the size.
   unsigned block_size = 0;             ///< 0 where the subject chooses for itself.
   bool whole = false;                  ///< The whole equalizer, with this stage swapped in.
+  bool tuned = false;                  ///< With no parts: the tuned CPU code, not the plain.
+  unsigned runs = 0;  ///< How many times to run it, or 0 to let the length of a run decide.
+
+  /// If set, turns what `make` made into the job that runs. Trials can so share a costly job.
+  std::function<Job(const Job&)> adapt = {};
+  /// If set, and there are no parts, gives the samples in place of the reference.
+  /// @throws InputError.
+  std::function<std::vector<double>(const Job&)> time_on_cpu = {};
 
   /// `SUBJECT/SCENE/WxH`, then the block size, `whole` and `frames:N` where they apply.
   [[nodiscard]] std::string name() const;

@@ -23,7 +23,9 @@ Trial cpu_trial(const Kind& kind) {
 }
 
 Trial tuned_trial(const Kind& kind) {
-  return {std::string("peer/tuned_") + kind.name, &kind, kind.make, {}};
+  Trial trial{std::string("peer/tuned_") + kind.name, &kind, kind.make, {}};
+  trial.tuned = true;
+  return trial;
 }
 
 Trial cub_trial(const Target& target) {

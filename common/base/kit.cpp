@@ -1,21 +1,61 @@
 #include "common/base/kit.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
+#include <sstream>
+
+#include "common/base/errors.hpp"
 
 namespace histeq::kit {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path installed_root() { return programs().parent_path().parent_path() / "share/histeq"; }
+
+// A package may be unpacked on a machine that keeps its compilers elsewhere.
+fs::path find_compiler(const fs::path& configured, const char* name) {
+  if (access(configured.c_str(), X_OK) == 0) return configured;
+  std::istringstream folders(variable("PATH") + ":/usr/local/cuda/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    fs::path program = fs::path(folder) / name;
+    if (program.is_absolute() && access(program.c_str(), X_OK) == 0) return program;
+  }
+  throw KitError("{} is needed to compile kernels, and is not on the PATH", name);
+}
+
+}  // namespace
+
+bool is_installed() {
+  return programs().filename() == "histeq" && fs::exists(installed_root() / "solutions");
+}
 
 fs::path root() {
-  const char* chosen = std::getenv("HISTEQ_ROOT");
-  return fs::weakly_canonical(chosen != nullptr ? chosen : HISTEQ_SOURCE_DIR);
+  if (const std::string chosen = variable("HISTEQ_ROOT"); !chosen.empty())
+    return fs::weakly_canonical(chosen);
+  return fs::weakly_canonical(is_installed() ? installed_root() : HISTEQ_SOURCE_DIR);
 }
 
 fs::path programs() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
-fs::path nvcc() { return HISTEQ_NVCC; }
+fs::path cache() {
+  if (!is_installed()) return programs();
+  if (const fs::path chosen = variable("XDG_CACHE_HOME"); chosen.is_absolute())
+    return chosen / "histeq";
+  if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache/histeq";
+  throw KitError("set HOME or XDG_CACHE_HOME, so that compiled kernels can be kept");
+}
 
-fs::path host_compiler() { return HISTEQ_HOST_COMPILER; }
+fs::path nvcc() { return find_compiler(HISTEQ_NVCC, "nvcc"); }
+
+fs::path host_compiler() { return find_compiler(HISTEQ_HOST_COMPILER, "g++"); }
 
 std::string command() {
+  if (is_installed()) return "histeq";
   const std::string launcher = display(root() / "histeq");
   return shell_word(launcher == "histeq" ? "./histeq" : launcher);
 }

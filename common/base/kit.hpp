@@ -6,16 +6,24 @@
 
 namespace histeq::kit {
 
-/// The folder with labs/ and solutions/: `HISTEQ_ROOT`, or else the one that was built.
+/// Whether the running program is an installed one, whose folders may be read-only.
+bool is_installed();
+
+/// The folder with labs/ and solutions/: `HISTEQ_ROOT`, or else the one installed or built.
 fs::path root();
 
-/// The folder of the running program, which holds the workers and the compiled stages.
+/// The folder of the running program, which holds the workers.
 fs::path programs();
 
-/// The nvcc that the kit was configured with.
+/// The folder for compiled stages and all else that can be made again: programs() in a build, and
+/// the user's cache folder when installed.
+fs::path cache();
+
+/// The nvcc that the kit was configured with; or, on a machine without it, that on the `PATH`.
+/// @throws KitError if there is none.
 fs::path nvcc();
 
-/// The C++ compiler that the kit was built with, which nvcc must use too.
+/// The C++ compiler that the kit was built with, which nvcc must use too; or, likewise, g++.
 fs::path host_compiler();
 
 /// How to call the runner from the current folder, for commands that are printed.

@@ -46,6 +46,13 @@ struct Image {
   [[nodiscard]] std::size_t pixel_bytes() const { return std::size_t{channels} * bytes_per_sample; }
 };
 
+/// No bytes yet, but room for `count` in huge pages: faulting in small ones can take longer than
+/// equalizing them.
+Bytes reserved_bytes(std::size_t count);
+
+/// A black image, in reserved_bytes().
+Image blank_image(Size size, unsigned channels, unsigned bytes_per_sample);
+
 /// The bytes of some plain values.
 template <class Values>
 Bytes to_bytes(const Values& values) {

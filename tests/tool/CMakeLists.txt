@@ -1,0 +1,6 @@
+target_sources(histeq-tests PRIVATE tuned_test.cpp)
+target_link_libraries(histeq-tests PRIVATE hwy::hwy)
+
+# For versus_opencv.py.
+add_executable(histeq-time-tuned EXCLUDE_FROM_ALL time_tuned.cpp)
+target_link_libraries(histeq-time-tuned PRIVATE histeq_benchmarks)
