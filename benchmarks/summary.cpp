@@ -109,9 +109,17 @@ class Timings {
     return "";
   }
 
+  [[nodiscard]] std::string gain_over_cpu(const Result& result) const {
+    const Trial& trial = result.trial;
+    const Result* cpu =
+        best(std::string("peer/tuned_") + trial.kind->name, trial.input.scene, trial.input.size);
+    const bool does_the_work = !trial.parts.empty() && !trial.subject.starts_with("floor/");
+    return cpu != nullptr && does_the_work ? format_ratio(cpu->median() / result.median()) : "";
+  }
+
   [[nodiscard]] std::string side_by_side(const std::string& scene) const {
     std::vector<Row> rows{{scene, "size", "clock", "time, us", "spread", "GB/s", "of floor",
-                           "best block", "vs before", "whole, us"}};
+                           "best block", "vs before", "vs tuned CPU", "whole, us"}};
     const std::vector<Size> image_sizes = sizes(scene);
     for (const std::string& subject : subjects_) {
       const std::vector<Size> own = sizes(scene, subject);
@@ -128,27 +136,38 @@ class Timings {
                                             result.median()),
            fmt::format("{:.1f}", static_cast<double>(result.bytes) / result.median() / 1000),
            share_of_floor(result), trial.block_size == 0 ? "" : std::to_string(trial.block_size),
-           gain_over_previous(result), whole == nullptr ? "" : format_time(whole->median())});
+           gain_over_previous(result), gain_over_cpu(result),
+           whole == nullptr ? "" : format_time(whole->median())});
     }
     return format_table(without_empty_columns(rows), 3) + "\n";
   }
 
-  // Streams of frames have a clock and sizes of their own, and so a table of their own.
+  static bool has_frames(const Trial& trial) {
+    return trial.kind->moves_frames() || trial.input.repeat > 1;
+  }
+
+  // For a stage, the first of its kind's peers.
+  [[nodiscard]] const Result* rival_of(const Trial& trial) const {
+    if (trial.block_size == 0 || trial.kind->peers.empty()) return nullptr;
+    return best(std::string("peer/") + trial.kind->peers.front().name, trial.input.scene,
+                trial.input.size);
+  }
+
+  // Streams and batches of frames have sizes of their own, and so a table of their own.
   [[nodiscard]] std::string by_size(const std::string& scene, bool of_frames) const {
     const std::vector<Size> columns = sizes(scene);
     std::vector<Row> rows{{scene + (of_frames ? ", us a frame" : ", us")}};
     for (const Size size : columns) rows[0].push_back(to_string(size));
     for (const std::string& subject : subjects_) {
       Row times{subject};
-      Row gains{"  against peer/cub"};
+      Row gains{""};
       for (const Size size : columns) {
         const Result* result = best(subject, scene, size);
-        const Result* peer = best("peer/cub", scene, size);
-        const bool belongs = result != nullptr && result->trial.kind->moves_frames() == of_frames;
-        const bool is_rival = belongs && peer != nullptr && result->trial.block_size != 0 &&
-                              result->trial.kind == peer->trial.kind;
+        const bool belongs = result != nullptr && has_frames(result->trial) == of_frames;
+        const Result* peer = belongs ? rival_of(result->trial) : nullptr;
+        if (peer != nullptr) gains[0] = "  against " + peer->trial.subject;
         times.push_back(belongs ? format_time(result->median() / result->trial.input.repeat) : "");
-        gains.push_back(is_rival ? format_ratio(peer->median() / result->median()) : "");
+        gains.push_back(peer != nullptr ? format_ratio(peer->median() / result->median()) : "");
       }
       for (const Row& row : {times, gains}) {
         if (std::ssize(row) - std::ranges::count(row, "") > 2) rows.push_back(row);

@@ -92,6 +92,7 @@ Outcome Meter::call(const Job& job) {
 
 Result Meter::measure(const Trial& trial) {
   const Job job = trial.adapt ? trial.adapt(job_for(trial)) : job_for(trial);
+  options_.runs = trial.runs;
   Result result{.trial = trial, .bytes = bytes_moved(job)};
   if (trial.parts.empty()) {
     result.samples = trial.time_on_cpu ? trial.time_on_cpu(job) : time_reference(trial, job);

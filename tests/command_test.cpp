@@ -58,9 +58,11 @@ TEST_F(Commands, BenchGivesCountsAndCpuTimesAndKeepsEarlierResults) {
   const Command bench{"bench", "01/histogram", "--solutions", "--images", "=hazy.png"};
   ASSERT_EQ(histeq(bench).status, 0);
   const auto json = nlohmann::json::parse(read_file(folder / "results.json"));
-  ASSERT_EQ(json["benchmarks"].size(), 1U);
+  ASSERT_EQ(json["benchmarks"].size(), 2U);
   EXPECT_THAT(json["benchmarks"][0]["name"].get<std::string>(),
               testing::StartsWith("peer/cpu_histogram/=hazy.png/61x47"));
+  EXPECT_THAT(json["benchmarks"][1]["name"].get<std::string>(),
+              testing::StartsWith("peer/tuned_histogram/=hazy.png/61x47"));
   EXPECT_EQ(json["simulated"][0]["counts"]["global_atomics"], pixels.size());
   EXPECT_EQ(json["context"]["seed"], kDefaultSeed);
   EXPECT_THAT(read_file(folder / "results.csv"),

@@ -42,11 +42,14 @@ std::vector<Rung> climb(const std::vector<Lab>& course, const Machine& machine) 
   return rungs;
 }
 
-void print_times(const std::vector<Rung>& rungs, const std::vector<Result>& results) {
-  std::vector<std::vector<std::string>> rows{{"whole equalizer", "", "time, us", "speed-up"}};
+void print_times(const std::vector<Rung>& rungs, const std::vector<Result>& results,
+                 const Result& cpu) {
+  std::vector<std::vector<std::string>> rows{
+      {"whole equalizer", "", "time, us", "vs first", "vs tuned CPU"}};
   for (std::size_t i = 0; i < rungs.size(); ++i) {
     rows.push_back({rungs[i].trial.subject, rungs[i].idea, format_time(results[i].median()),
-                    fmt::format("{:.1f}x", results[0].median() / results[i].median())});
+                    fmt::format("{:.1f}x", results[0].median() / results[i].median()),
+                    fmt::format("{:.2f}x", cpu.median() / results[i].median())});
   }
   fmt::print("{}\n", format_table(rows, 2));
 }
@@ -83,21 +86,28 @@ int run_demo(const DemoCommand& command) {
   }
   const Bytes after = on_gpu ? meter.last_output() : reference::equalize(*image.image);
 
+  const auto time_on_cpu = [&](Trial trial) {
+    trial.input = image;
+    return meter.measure(trial);
+  };
+  const Result plain = time_on_cpu(cpu_trial(find_kind("equalize")));
+  const Result tuned = time_on_cpu(tuned_trial(find_kind("equalize")));
+
   if (on_gpu) {
-    fmt::print("{} at {} on {}: device time from a cold L2.\n\n", image.scene,
+    fmt::print("{} at {} on {}: device time from a cold L2, without transfers.\n\n", image.scene,
                to_string(image.size), machine.gpu.name);
-    print_times(rungs, results);
+    print_times(rungs, results, tuned);
   } else {
     fmt::print(
         "No GPU ({}). The kernels ran on the CPU, in the simulator,\nso the whole equalizers have "
         "counts in place of times.\n\n{}",
         machine.gpu.problem, summarize_counts(results));
   }
-  Trial on_cpu = cpu_trial(find_kind("equalize"));
-  on_cpu.input = image;
   fmt::print(
-      "Each gave the same bytes as the CPU reference, which takes {} us at {} on one core.\n",
-      format_time(meter.measure(on_cpu).median()), to_string(image.size));
+      "Each gave the same bytes as the CPU reference, which takes {} us at {} on one core.\n"
+      "The tuned CPU code, with vectors and up to {} threads, takes {} us.\n",
+      format_time(plain.median()), to_string(image.size), usable_cores(),
+      format_time(tuned.median()));
 
   const std::array<Image, 3> pictures{Image{image.size, 1, 1, *image.image},
                                       Image{image.size, 1, 1, after},
