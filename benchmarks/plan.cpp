@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "benchmarks/design_2019.hpp"
 #include "benchmarks/yardsticks.hpp"
 
 namespace histeq {
@@ -25,6 +26,11 @@ constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
 class Planner {
  public:
   Planner(const Machine& machine, const Sweep& sweep) : machine_(machine), sweep_(sweep) {}
+
+  void add(Trial trial, const Case& input) {
+    trial.input = input;
+    if (names_.insert(trial.name()).second) trials_.push_back(std::move(trial));
+  }
 
   void add_stage(const Stage& stage, const Roster& roster, bool is_chosen) {
     const Trial alone = stage_trial(stage, roster);
@@ -73,11 +79,6 @@ class Planner {
  private:
   [[nodiscard]] bool on_gpu() const { return machine_.backend == Backend::gpu; }
   [[nodiscard]] bool everything() const { return sweep_.full || !sweep_.sizes.empty(); }
-
-  void add(Trial trial, const Case& input) {
-    trial.input = input;
-    if (names_.insert(trial.name()).second) trials_.push_back(std::move(trial));
-  }
 
   [[nodiscard]] static Case repeated(Case input, const Kind& kind, bool timed) {
     input.repeat = static_cast<unsigned>(
@@ -163,6 +164,8 @@ std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& ro
     if (const Stage* before = roster.before(stage)) planner.add_stage(*before, roster, false);
     planner.add_stage(stage, roster, true);
   }
+  for (const Trial& trial : design_2019_trials(stages, machine, sweep))
+    planner.add(trial, trial.input);
   return planner.finish();
 }
 

@@ -9,16 +9,17 @@
 #include <set>
 #include <sstream>
 
+#include "benchmarks/measurements.hpp"
 #include "benchmarks/transfers.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
+#include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
 
 namespace histeq {
 namespace {
 
 using Json = nlohmann::ordered_json;
-constexpr int kFormat = 1;
 
 std::string first_line_of(const Command& command) {
   if (!find_program(command[0])) return "";
@@ -31,13 +32,23 @@ void add_context(Json& context, const Machine& machine, const Provenance& proven
   // Results get handed in and published, and these two say where they were made.
   context.erase("host_name");
   context.erase("executable");
-  context["histeq_format"] = kFormat;
+  context["histeq_format"] = kResultsFormat;
   context["gpu"] = on_gpu ? machine.gpu.name : "";
   context["driver"] =
       on_gpu ? first_line_of({"nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"})
              : "";
   context["toolkit"] = cuda_version(machine.gpu.runtime);
+  if (on_gpu) {
+    const Device& gpu = machine.gpu;
+    context["compute_capability"] =
+        fmt::format("{}.{}", gpu.architecture / 10, gpu.architecture % 10);
+    context["multiprocessors"] = gpu.multiprocessors;
+    context["gpu_memory_mib"] = gpu.memory_bytes >> 20;
+  }
   context["cpu"] = cpu_name();
+  context["usable_cores"] = usable_cores();
+  context["system"] = first_line_of({"uname", "-srm"});
+  context["compiler"] = __VERSION__;
   context["commit"] =
       first_line_of({"git", "-C", kit::root(), "describe", "--always", "--dirty", "--abbrev=12"});
   context["seed"] = provenance.seed;
@@ -105,13 +116,6 @@ void round_to_nanoseconds(Json& entry) {
   }
 }
 
-// Quoted, and never a formula: a scene may be named after a user's file.
-std::string csv_text(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
-
 }  // namespace
 
 std::string cpu_name() {
@@ -164,6 +168,7 @@ Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
   for (const BreakEven& even : find_break_evens(record.results))
     json["break_even"].push_back(to_json(even));
   record.json = to_text(json);
+  record.csv = to_csv(parse_measurements(record.json, "the new results file"));
   return record;
 }
 

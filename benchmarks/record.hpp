@@ -10,6 +10,7 @@ namespace histeq {
 struct Record {
   std::vector<Result> results;  ///< In the order they ran.
   std::string json;             ///< Google Benchmark's, with `simulated` and `break_even` added.
+  std::string csv;              ///< The same, with one row a result.
 };
 
 /// What a sweep was asked for with, for its context.

@@ -1,0 +1,219 @@
+#include "benchmarks/measurements.hpp"
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "common/base/errors.hpp"
+
+namespace histeq {
+namespace {
+
+using Json = nlohmann::json;
+constexpr std::uintmax_t kMostBytes = std::uintmax_t{64} << 20;
+constexpr double kLargestNumber = 1e18;
+
+const Json& member(const Json& object, const char* key) {
+  if (!object.is_object()) throw InputError("it is not an object");
+  if (!object.contains(key)) throw InputError("it has no '{}'", key);
+  return object[key];
+}
+
+std::string text_of(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  if (!value.is_string()) throw InputError("its '{}' is not a text", key);
+  return value;
+}
+
+double number_of(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  if (!value.is_number()) throw InputError("its '{}' is not a number", key);
+  if (value < 0 || value > kLargestNumber) throw InputError("its '{}' is out of range", key);
+  return value;
+}
+
+std::optional<unsigned> whole_number(std::string_view text) {
+  unsigned number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+Measurement named(std::string name) {
+  if (name.ends_with("/manual_time")) name.erase(std::min(name.rfind("/iterations:"), name.size()));
+  std::vector<std::string> parts(1);
+  for (const char c : name) c == '/' ? void(parts.emplace_back()) : parts.back().push_back(c);
+  if (parts.size() < 4) throw InputError("its name is not SUBJECT/SCENE/WxH");
+  Measurement entry{name, parts[0] + "/" + parts[1], parts[2], parse_size(parts[3])};
+  for (const std::string& part : std::span(parts).subspan(4)) {
+    if (const auto block = whole_number(part)) {
+      entry.block = *block;
+    } else if (part.starts_with("frames:")) {
+      entry.frames = whole_number(part.substr(part.find(':') + 1)).value_or(0);
+      if (entry.frames == 0) throw InputError("its number of frames is not positive");
+    } else {
+      entry.variant += (entry.variant.empty() ? "" : "/") + part;
+    }
+  }
+  return entry;
+}
+
+Measurement timed_entry(const Json& json) {
+  Measurement entry = named(text_of(json, "name"));
+  if (json.contains("error_message")) {
+    entry.error = text_of(json, "error_message");
+    return entry;
+  }
+  if (text_of(json, "time_unit") != "us") throw InputError("its 'time_unit' is not us");
+  entry.clock = text_of(json, "label");
+  entry.median = number_of(json, "real_time");
+  entry.p25 = number_of(json, "p25");
+  entry.p75 = number_of(json, "p75");
+  entry.samples = static_cast<unsigned>(std::min(number_of(json, "samples"), 1e9));
+  if (json.contains("bytes_per_second"))
+    entry.bytes_per_second = number_of(json, "bytes_per_second");
+  // Each of the three was rounded to a nanosecond by itself.
+  if (entry.median < entry.p25 - 0.002 || entry.median > entry.p75 + 0.002) {
+    throw InputError("its median, {}, is not between its quartiles, {} and {}", entry.median,
+                     entry.p25, entry.p75);
+  }
+  return entry;
+}
+
+Measurement simulated_entry(const Json& json) {
+  Measurement entry = named(text_of(json, "name"));
+  entry.error = text_of(json, "error");
+  const Json& counts = member(json, "counts");
+  if (!counts.is_object()) throw InputError("its 'counts' is not an object");
+  for (const auto& count : counts.items())
+    entry.counts[count.key()] = static_cast<std::uint64_t>(number_of(counts, count.key().c_str()));
+  return entry;
+}
+
+template <class Read>
+void for_each_in(const Json& file, const char* list, Read read) {
+  if (!file.contains(list) || !file[list].is_array())
+    throw InputError("is damaged: it has no list '{}'", list);
+  std::size_t number = 0;
+  for (const Json& json : file[list]) {
+    ++number;
+    try {
+      read(json);
+    } catch (const InputError& error) {
+      const bool has_name = json.contains("name") && json["name"].is_string();
+      throw InputError("is damaged at entry {} of '{}'{}: {}", number, list,
+                       has_name ? " (" + json["name"].dump().substr(0, 120) + ")" : "",
+                       error.what());
+    }
+  }
+}
+
+Json parse_json(std::string_view text) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw InputError("is empty");
+  if (text.find('\0') != std::string_view::npos)
+    throw InputError("is binary or UTF-16, and a results file is JSON in UTF-8");
+  if (text.starts_with("subject,")) throw InputError("is the CSV: name the .json file beside it");
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    const auto* syntax = dynamic_cast<const Json::parse_error*>(&error);
+    throw InputError("is {}: {:.300}",
+                     syntax != nullptr && syntax->byte > text.size() ? "cut short" : "not JSON",
+                     cause.substr(cause.find("] ") + 2));
+  }
+}
+
+std::map<std::string, std::string> context_of(const Json& file) {
+  if (!file.contains("context") || !file["context"].contains("histeq_format")) {
+    throw InputError("was not written by `histeq bench`: {}",
+                     file.contains("benchmarks") ? "its context has no 'histeq_format'"
+                                                 : "it has no 'context' and no 'benchmarks'");
+  }
+  const Json& format = file["context"]["histeq_format"];
+  if (!format.is_number() || format < 1)
+    throw InputError("is damaged: 'histeq_format' is no format");
+  if (format != kResultsFormat) {
+    throw InputError("has format {}, and this kit reads format {}: update the kit", format.dump(),
+                     kResultsFormat);
+  }
+  std::map<std::string, std::string> context;
+  for (const auto& item : file["context"].items()) {
+    if (item.value().is_string()) context[item.key()] = item.value().get<std::string>();
+    if (item.value().is_number()) context[item.key()] = item.value().dump();
+  }
+  const auto seed = context.find("seed");
+  if (seed == context.end() || !whole_number(seed->second))
+    throw InputError("is damaged: its context has no whole number for 'seed'");
+  if (!file["context"].contains("gpu") || !file["context"]["gpu"].is_string())
+    throw InputError("is damaged: its context has no text for 'gpu'");
+  return context;
+}
+
+}  // namespace
+
+std::string Measurements::fact(const std::string& key) const {
+  const auto found = context.find(key);
+  return found == context.end() ? "" : found->second;
+}
+
+std::string read_results_text(const fs::path& path) {
+  if (fs::is_regular_file(path) && fs::file_size(path) > kMostBytes)
+    throw InputError("{} is over {} MiB, which no results file is", display(path),
+                     kMostBytes >> 20);
+  return read_file(path);
+}
+
+Measurements parse_measurements(std::string_view json, const std::string& origin) try {
+  const Json file = parse_json(json);
+  Measurements read{context_of(file)};
+  std::set<std::string> names;
+  const auto add = [&](Measurement entry) {
+    if (!names.insert(entry.name).second) throw InputError("an earlier entry has the same name");
+    read.entries.push_back(std::move(entry));
+  };
+  for_each_in(file, "benchmarks", [&](const Json& entry) { add(timed_entry(entry)); });
+  for_each_in(file, "simulated", [&](const Json& entry) { add(simulated_entry(entry)); });
+  for_each_in(file, "break_even", [&](const Json& entry) {
+    auto& frames = read.frames_to_repay[text_of(entry, "subject")];
+    if (!member(entry, "frames").is_null())
+      frames = static_cast<std::uint64_t>(number_of(entry, "frames"));
+  });
+  return read;
+} catch (const InputError& error) {
+  throw InputError("{} {}", origin, error.what());
+}
+
+std::string csv_text(std::string_view text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+std::string to_csv(const Measurements& measurements) {
+  std::set<std::string> counts;
+  for (const Measurement& entry : measurements.entries) {
+    for (const auto& [name, count] : entry.counts) counts.insert(name);
+  }
+  const auto plain = [](const std::string& word) {
+    const bool is_plain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == word.npos;
+    return is_plain ? word : csv_text(word);
+  };
+  std::string csv =
+      "subject,scene,width,height,block,whole,frames,clock,median_us,p25_us,p75_us,samples,gb_per_"
+      "s,error";
+  for (const std::string& name : counts) csv += "," + plain(name);
+  for (const Measurement& entry : measurements.entries) {
+    csv += fmt::format("\n{},{},{},{},{},{:d},{},{},", csv_text(entry.subject),
+                       csv_text(entry.scene), entry.size.width, entry.size.height, entry.block,
+                       entry.variant == "whole", entry.frames, plain(entry.clock));
+    csv += entry.timed() ? fmt::format("{:.3f},{:.3f},{:.3f},{},{:.3f},", entry.median, entry.p25,
+                                       entry.p75, entry.samples, entry.bytes_per_second / 1e9)
+                         : ",,,,,";
+    csv += csv_text(entry.error);
+    for (const std::string& name : counts)
+      csv += entry.counts.empty() ? "," : fmt::format(",{}", count_of(entry.counts, name));
+  }
+  return csv + "\n";
+}
+
+}  // namespace histeq

@@ -1,0 +1,13 @@
+/// @file
+/// Runs pandoc.
+#pragma once
+
+#include "runner/report/folder.hpp"
+
+namespace histeq::report {
+
+/// `report.html` and `report.docx`, from the `report.md` and the figures in `folder`.
+/// @throws InputError with pandoc's message.
+Files make_documents(const fs::path& folder);
+
+}  // namespace histeq::report

@@ -1,0 +1,59 @@
+/// @file
+/// An exhibit with its measurements filled in.
+#pragma once
+
+#include "runner/report/evidence.hpp"
+#include "runner/report/template.hpp"
+
+namespace histeq::report {
+
+/// What something is called.
+struct Label {
+  std::string code;  ///< A stage's or a count's name, if it is one.
+  std::string text;  ///< Words, after any such name.
+
+  /// Both parts.
+  [[nodiscard]] std::string plain() const;
+  /// Both parts, with the name set as code.
+  [[nodiscard]] std::string markdown() const;
+};
+
+/// A stage's short name, or the words for a peer or a floor.
+Label label_of(const std::string& subject, const Evidence& evidence, const Words& words);
+
+/// A row or a column.
+struct Header {
+  Label label;   ///< See Label.
+  Line line;     ///< What made it.
+  Query query;   ///< Its share of each cell's query.
+  double x = 0;  ///< Its pixels or its block size, for a figure's axis.
+};
+
+/// One value.
+struct Cell {
+  std::string text;             ///< For a table: the value, or that it is missing.
+  std::optional<double> value;  ///< For a figure.
+  double low = 0;               ///< Its spread, from the quartiles.
+  double high = 0;              ///< Likewise.
+  bool on_cpu = false;          ///< Whether it is a CPU time.
+};
+
+/// The rows, the columns and the values of an exhibit.
+struct Grid {
+  std::vector<Header> rows;              ///< From the top.
+  std::vector<Header> columns;           ///< From the left.
+  std::vector<std::vector<Cell>> cells;  ///< By row, then by column.
+  bool own = false;                      ///< Whether its queries ask for the report's own file.
+
+  /// Whether any cell has a value.
+  [[nodiscard]] bool has_values() const;
+};
+
+/// Fills in an exhibit, starting each query from `base`. @throws InputError.
+Grid make_grid(const Exhibit& exhibit, const Query& base, const Evidence& evidence,
+               const Words& words);
+
+/// A grid as a Markdown table, with `heading` above its rows.
+std::string to_table(const Grid& grid, const std::string& heading);
+
+}  // namespace histeq::report

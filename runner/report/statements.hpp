@@ -1,0 +1,29 @@
+/// @file
+/// The tags that put a number or a verdict into a sentence, and the conditions of `{{if}}`.
+#pragma once
+
+#include <span>
+
+#include "runner/report/grid.hpp"
+
+namespace histeq::report {
+
+/// What a tag is evaluated against.
+struct Scope {
+  const Evidence& evidence;  ///< The data.
+  const Words& words;        ///< The language.
+  const Lab* lab = nullptr;  ///< Inside `{{each lab}}`.
+
+  /// Reads a query. @throws InputError.
+  [[nodiscard]] Query query(const std::string& text) const {
+    return evidence.parse(text, lab == nullptr ? "" : lab->name);
+  }
+};
+
+/// The Markdown for a tag, given as its name and arguments. @throws InputError.
+std::string state(std::span<const std::string> tag, const Scope& scope);
+
+/// Whether a condition, given as its name and arguments, holds. @throws InputError.
+bool holds(std::span<const std::string> condition, const Scope& scope);
+
+}  // namespace histeq::report

@@ -1,0 +1,20 @@
+/// @file
+/// Fills in a language's sections.
+#pragma once
+
+#include "runner/report/folder.hpp"
+#include "runner/report/grid.hpp"
+
+namespace histeq::report {
+
+/// A report before gnuplot and pandoc have run.
+struct Draft {
+  std::string markdown;  ///< It shows each figure as `figures/NAME.svg`.
+  Files figures;         ///< A gnuplot program for each NAME.
+};
+
+/// Joins the language's numbered files, with the student's `analysis` as it is.
+/// @throws InputError naming the file and the line of a faulty tag.
+Draft write_draft(const Evidence& evidence, const Words& words, const std::string& analysis);
+
+}  // namespace histeq::report
