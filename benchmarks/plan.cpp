@@ -45,7 +45,8 @@ class Planner {
     const std::optional<Trial> whole =
         on_gpu() && is_chosen ? whole_trial(stage, roster) : std::nullopt;
     if (!whole) return;
-    for (const Case& input : inputs(find_kind("apply"), true)) add(*whole, input);
+    const Kind& last_step = find_kind(find_pipeline(stage.kind)->steps.back());
+    for (const Case& input : inputs(last_step, true)) add(*whole, input);
     add_yardsticks(*whole->kind);
   }
 
@@ -137,7 +138,7 @@ class Planner {
       if (is_chosen && stage.blocks.size() > 1) stage.require_block(sweep_.blocks.front());
       return {stage.block};
     }
-    const bool is_modest = input.size.pixels() <= kHeadlineSize.pixels();
+    const bool is_modest = input.size.pixels() * input.repeat <= kHeadlineSize.pixels();
     const bool is_swept =
         input.size == kHeadlineSize || input.image || (input.scene == "photo" && is_modest);
     return sweep_.full || (on_gpu() && (is_swept || everything())) ? stage.blocks

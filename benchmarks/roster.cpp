@@ -10,8 +10,9 @@
 namespace histeq {
 namespace {
 
-bool is_pipeline_step(const Stage& stage) {
-  return std::ranges::find(kPipelineKinds, stage.kind) != kPipelineKinds.end();
+std::span<const std::string_view> steps_around(const Stage& stage) {
+  const Pipeline* pipeline = find_pipeline(stage.kind);
+  return pipeline != nullptr ? pipeline->steps : std::span<const std::string_view>();
 }
 
 std::string try_small_input(const Stage& stage, const Part& part, std::optional<Worker>& worker,
@@ -57,8 +58,7 @@ Roster::Roster(const std::vector<Lab>& course, const std::vector<Stage>& chosen,
   for (const Stage& stage : chosen) {
     need(&stage);
     if (options.with_previous) need(previous_stage(all_, stage));
-    if (!is_pipeline_step(stage)) continue;
-    for (const std::string_view kind : kPipelineKinds) {
+    for (const std::string_view kind : steps_around(stage)) {
       if (kind != stage.kind) std::ranges::for_each(candidates(stage, kind), need);
     }
   }
@@ -92,7 +92,7 @@ std::vector<const Stage*> Roster::candidates(const Stage& stage, std::string_vie
   bool passed = false;
   for (const Stage& other : all_) {
     passed = passed || other.id() == stage.id();
-    if (other.kind == kind && other.ladder && (!passed || found.empty()))
+    if (other.kind == kind && (found.empty() || (other.ladder && !passed)))
       found.insert(found.begin(), &other);
   }
   return found;
@@ -105,9 +105,8 @@ const Stage* Roster::before(const Stage& stage) const {
 }
 
 std::vector<Part> Roster::whole_with(const Stage& stage) const {
-  if (!is_pipeline_step(stage)) return {};
   std::vector<Part> parts;
-  for (const std::string_view kind : kPipelineKinds) {
+  for (const std::string_view kind : steps_around(stage)) {
     const std::vector<const Stage*> choices =
         kind == stage.kind ? std::vector{&stage} : candidates(stage, kind);
     const auto working = std::ranges::find_if(

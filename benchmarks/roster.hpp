@@ -60,7 +60,7 @@ class Roster {
   [[nodiscard]] const Stage* before(const Stage& stage) const;
 
   /// The equalizer that the ladder has reached at `stage`, with `stage` swapped in. Empty if that
-  /// is not one of its four steps, or another step has no stage that works.
+  /// is no step of a Pipeline, or another step has no stage that works.
   [[nodiscard]] std::vector<Part> whole_with(const Stage& stage) const;
 
  private:

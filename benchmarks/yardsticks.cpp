@@ -61,8 +61,10 @@ Trial stage_trial(const Stage& stage, const Roster& roster) {
 std::optional<Trial> whole_trial(const Stage& stage, const Roster& roster) {
   std::vector<Part> parts = roster.whole_with(stage);
   if (parts.empty()) return std::nullopt;
-  return Trial{stage.id(), &find_kind("equalize"), make_pipeline, std::move(parts), {}, stage.block,
-               true};
+  const Pipeline& pipeline = *find_pipeline(stage.kind);
+  return Trial{
+      stage.id(), &find_kind(pipeline.kind), pipeline.make, std::move(parts), {}, stage.block,
+      true};
 }
 
 }  // namespace histeq

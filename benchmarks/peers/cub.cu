@@ -2,15 +2,9 @@
 // scan, and CUB's transform. Nothing is allocated, and nothing waits for the device.
 #include <cub/block/block_scan.cuh>
 #include <cub/device/device_histogram.cuh>
-#include <cub/version.cuh>
 #include <histeq/lab.cuh>
 
-#if CUB_VERSION >= 200800
-#include <cub/device/device_transform.cuh>
-#else
-#include <thrust/execution_policy.h>
-#include <thrust/transform.h>
-#endif
+#include "look_up.cuh"
 
 using histeq::kLevels;
 
@@ -34,26 +28,6 @@ __global__ void make_table(Workspace* workspace, std::uint32_t count) {
       rest == 0 ? threadIdx.x : __float2uint_rn(below * (255.0f / rest));
 }
 
-// DeviceTransform sizes its tiles on its first call, for the rest of the process, and a tiny image
-// would leave them too small. So tiny images get a type of their own.
-constexpr int kTiny = 1 << 16;
-
-template <bool kForTinyImages>
-struct LookUp {
-  const std::uint8_t* levels;
-  __device__ std::uint8_t operator()(std::uint8_t pixel) const { return levels[pixel]; }
-};
-
-template <class Operation>
-void transform(const std::uint8_t* pixels, int items, std::uint8_t* out, Operation operation,
-               cudaStream_t stream) {
-#if CUB_VERSION >= 200800
-  HISTEQ_CHECK(cub::DeviceTransform::Transform(pixels, out, items, operation, stream));
-#else
-  thrust::transform(thrust::cuda::par_nosync.on(stream), pixels, pixels + items, out, operation);
-#endif
-}
-
 void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
               histeq::Launch launch) {
   auto* workspace = static_cast<Workspace*>(launch.scratch);
@@ -62,9 +36,5 @@ void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
   HISTEQ_CHECK(cub::DeviceHistogram::HistogramEven(
       workspace + 1, spare_bytes, pixels, workspace->bins, 257, 0, 256, items, launch.stream));
   make_table<<<1, kLevels, 0, launch.stream>>>(workspace, count);
-  if (items < kTiny) {
-    transform(pixels, items, out, LookUp<true>{workspace->levels}, launch.stream);
-  } else {
-    transform(pixels, items, out, LookUp<false>{workspace->levels}, launch.stream);
-  }
+  look_up(pixels, items, workspace->levels, out, launch.stream);
 }

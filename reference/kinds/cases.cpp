@@ -12,8 +12,6 @@ constexpr unsigned kWarp = 32;
 constexpr Size kSeveralSweeps{521, 131};
 // More than 2^24 pixels, which a float cannot count; at level 255 their sum passes 2^32.
 constexpr Size kPastFloat{4201, 4099};
-// More than any GPU of today holds in shared memory.
-constexpr Size kPastChip{8191, 6007};
 
 // One pixel, and one either side of each multiple.
 std::vector<Case> lengths_around(std::initializer_list<unsigned> multiples) {

@@ -1,4 +1,6 @@
 // The floors' jobs: the bytes of a kind, with nothing done to them.
+#include <functional>
+
 #include "common/base/errors.hpp"
 #include "reference/kinds/parts.hpp"
 
@@ -11,10 +13,12 @@ Job unchanged(Job job) {
   return job;
 }
 
+template <auto kInputOf = &Case::pixels>
 Job make_copy(const Case& input) {
-  using enum Argument::Type;
-  return unchanged({{{"pixels", Role::input, input.pixels()}, {"out", Role::output, {}}},
-                    {{{{buffer, 0}, {number, input.size.pixels()}, {buffer, 1}}}}});
+  using namespace kinds;
+  const SharedBytes bytes = std::invoke(kInputOf, input);
+  return unchanged({{{"pixels", Role::input, bytes}, {"out", Role::output, {}}},
+                    {{{buffer(0), number(bytes->size()), buffer(1)}}}});
 }
 
 Job make_read(const Case& input) {
@@ -25,10 +29,14 @@ Job make_read(const Case& input) {
 
 Job make_duplex(const Case& input) { return unchanged(find_kind("equalize_frames").make(input)); }
 
-constexpr std::array<Floor, 4> kFloors{{{"launch", "launch", "equalize", make_read},
-                                        {"read", "read", "equalize", make_read},
-                                        {"copy", "copy", "equalize", make_copy},
-                                        {"duplex", "duplex", "equalize_frames", make_duplex}}};
+constexpr std::array<Floor, 7> kFloors{
+    {{"launch", "launch", "equalize", make_read},
+     {"read", "read", "equalize", make_read},
+     {"copy", "copy", "equalize", make_copy<>},
+     {"copy_batch", "copy", "equalize", make_copy<kinds::frames_of>},
+     {"copy_colour", "copy", "equalize", make_copy<kinds::colours_of>},
+     {"copy_deep", "copy", "equalize", make_copy<kinds::deep_pixels_of>},
+     {"duplex", "duplex", "equalize_frames", make_duplex}}};
 
 }  // namespace
 

@@ -185,10 +185,10 @@ void run_frames(const Job& job, Bytes& out) {
   }
 }
 
-Job make_frames(const Case& input) {
+SharedBytes frames_of(const Case& input) {
   const SharedBytes first = input.pixels();
   Bytes frames(first->size() * input.repeat);
-  // Each frame is moved along and brightened, so that no two have the same answer.
+  // Each frame is moved along and brightened, so that neighbours have different answers.
   for (unsigned frame = 0; frame < input.repeat; ++frame) {
     const std::span<std::uint8_t> pixels =
         std::span(frames).subspan(frame * first->size(), first->size());
@@ -198,19 +198,21 @@ Job make_frames(const Case& input) {
         pixels.begin());
     for (std::uint8_t& pixel : pixels) pixel = static_cast<std::uint8_t>(pixel + 3 * frame);
   }
-  Buffer out = pixels_out(input);
-  out.on_host = true;
-  return solved({{{.name = "frames",
-                   .data = share(std::move(frames)),
-                   .misalignment = input.input_offset,
-                   .on_host = true},
-                  out},
-                 {{{buffer(0),
-                    number(first->size()),
-                    number(input.repeat),
-                    buffer(1),
-                    {Argument::Type::helper, 0}}}}},
+  return share(std::move(frames));
+}
+
+Job make_batch(const Case& input) {
+  return solved({{{.name = "frames", .data = frames_of(input), .misalignment = input.input_offset},
+                  pixels_out(input)},
+                 {{{buffer(0), number(input.size.pixels()), number(input.repeat), buffer(1)}}}},
                 run_frames);
+}
+
+Job make_frames(const Case& input) {
+  Job job = make_batch(input);
+  for (Buffer& frames : job.buffers) frames.on_host = true;
+  job.steps[0].arguments.push_back({Argument::Type::helper, 0});
+  return job;
 }
 
 }  // namespace kinds

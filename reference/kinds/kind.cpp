@@ -37,7 +37,7 @@ std::vector<Kind> gray_kinds() {
       {"gray", "pixels", make_gray, gray_cases, {{640, 360}}, {}, run_gray, "copy", diagnose_gray,
        nullptr, tuned::run_gray},
       {"histogram", "pixels", make_histogram, counting_cases, picture, {}, run_histogram, "read", diagnose_histogram,
-       nullptr, tuned::run_histogram},
+       nullptr, tuned::run_histogram, {{"npp", {"nppist", "nppc"}}}},
       {"statistics", "pixels", make_statistics, counting_cases, {{640, 360}}, {}, run_statistics, "read", diagnose_statistics,
        nullptr, tuned::run_statistics},
       {"cdf", "bins", make_cdf, cdf_cases, {{65536, 1}}, {{256, 1}, {4096, 1}, {65536, 1}}, run_cdf, "launch", diagnose_cdf},
@@ -52,9 +52,15 @@ std::vector<Kind> gray_kinds() {
   // clang-format on
 }
 
+std::vector<Kind> picture_kinds() {
+  using namespace kinds;
+  return {batch_kind(), colour_kind(), deep_kind(), tiles_kind(), blend_kind()};
+}
+
 std::vector<Kind> all_kinds() {
   std::vector<Kind> all;
-  for (const auto group : {gray_kinds}) std::ranges::move(group(), std::back_inserter(all));
+  for (const auto group : {gray_kinds, picture_kinds})
+    std::ranges::move(group(), std::back_inserter(all));
   return all;
 }
 
@@ -68,6 +74,16 @@ const Kind& find_kind(std::string_view name) {
     names.push_back(kind.name);
   }
   throw InputError("there is no kind of stage '{}'; there are {}", name, fmt::join(names, ", "));
+}
+
+const Pipeline* find_pipeline(std::string_view kind) {
+  static const std::array<Pipeline, 2> all{
+      {{{kPipelineKinds.begin(), kPipelineKinds.end()}, "equalize", make_pipeline},
+       {{"clahe_tiles", "clahe_blend"}, "clahe_blend", kinds::make_clahe}}};
+  for (const Pipeline& pipeline : all) {
+    if (std::ranges::count(pipeline.steps, kind) > 0) return &pipeline;
+  }
+  return nullptr;
 }
 
 std::size_t bytes_moved(const Job& job) {

@@ -70,9 +70,11 @@ struct Kind {
   std::vector<Peer> peers = {};
   /// See Timing.
   Timing timing = {};
+  /// Whether its stages take and give host memory, though they are lent nothing.
+  bool on_host = false;
 
-  /// Whether its stages move frames from host to host, and leave the kernels to the helper.
-  [[nodiscard]] bool moves_frames() const { return helper != nullptr; }
+  /// Whether its stages move frames from host to host.
+  [[nodiscard]] bool moves_frames() const { return helper != nullptr || on_host; }
 };
 
 /// @throws InputError listing the kinds that there are.
@@ -88,6 +90,16 @@ struct Floor {
 
 /// @throws KitError if there is none of that name.
 const Floor& find_floor(std::string_view name);
+
+/// Kinds that make a whole when they run in a row.
+struct Pipeline {
+  std::vector<std::string_view> steps;  ///< Their names, in order.
+  const char* kind;                     ///< The one whose yardsticks the whole is measured beside.
+  Job (*make)(const Case&);             ///< A job with a step for each.
+};
+
+/// The one that a kind is a step of, or null.
+const Pipeline* find_pipeline(std::string_view kind);
 
 /// The bytes of a job's inputs and outputs: what must move at least once.
 std::size_t bytes_moved(const Job& job);

@@ -34,6 +34,14 @@ inline std::size_t pitch_for(std::size_t row_bytes, unsigned offset) {
 // Where every wrong byte still holds the poison, says which part was skipped.
 std::string unwritten(Actual expected, Actual actual, std::uint8_t poison);
 
+// More than any GPU of today holds in shared memory.
+inline constexpr Size kPastChip{8191, 6007};
+
+// A few of the usual sizes, for the kinds that the 2019 report did not have.
+inline std::vector<Case> picture_shapes() {
+  return {{{800, 534}}, {{1920, 1080}}, {kHeadlineSize}};
+}
+
 Job make_gray(const Case& input);
 Job make_histogram(const Case& input);
 Job make_statistics(const Case& input);
@@ -42,6 +50,20 @@ Job make_table(const Case& input);
 Job make_apply(const Case& input);
 Job make_equalize(const Case& input);
 Job make_frames(const Case& input);
+Job make_batch(const Case& input);
+Job make_clahe(const Case& input);
+
+// A case's scene, as a kind's first input.
+SharedBytes frames_of(const Case& input);
+SharedBytes colours_of(const Case& input);
+SharedBytes deep_pixels_of(const Case& input);
+
+// These have a file each.
+Kind batch_kind();
+Kind colour_kind();
+Kind deep_kind();
+Kind tiles_kind();
+Kind blend_kind();
 
 void run_gray(const Job& job, Bytes& out);
 void run_histogram(const Job& job, Bytes& out);

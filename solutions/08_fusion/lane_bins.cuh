@@ -19,17 +19,6 @@ struct alignas(uint4) LaneBins {
     atomicAdd(&counts[level][threadIdx.x % histeq::kWarpSize], 1);
   }
 
-  __device__ void add_word(std::uint32_t word) {
-    for (unsigned byte = 0; byte < 4; ++byte) add_pixel(__byte_perm(word, 0, 0x4440 + byte));
-  }
-
-  __device__ void add_vector(uint4 vector) {
-    add_word(vector.x);
-    add_word(vector.y);
-    add_word(vector.z);
-    add_word(vector.w);
-  }
-
   // Neighbouring levels start at different copies, or their threads would read the same banks.
   __device__ std::uint32_t total(unsigned level) const {
     std::uint32_t sum = 0;

@@ -1,44 +1,69 @@
 // Streams a block's share of the image through a ring in shared memory, forwards and then back.
 // What the first pass leaves in the ring is never read again, and what it read just before that is
-// likely still in L2. A thread touches only its own slots, so the ring needs no barrier.
+// likely still in L2. A warp touches only its own slots, so the ring needs no block barrier.
 //
 // The loops stay rolled: on a small image, fetching cold code takes longer than running it.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
 
-#include <histeq/lab.cuh>
+#include "layout.cuh"
 
-// Copies that a thread keeps under way, and so the fewest slots it needs for a long share.
-constexpr int kInFlight = 4;
+// What a thread works on at a time, and what a slot of the ring holds.
+template <unsigned kVectors>
+union Group {
+  uint4 vectors[kVectors];
+  std::uint32_t words[4 * kVectors];
+};
 
-// kAligned says that `pixels` is on a 16-byte boundary. If not, 4 bytes either side are read too.
-template <bool kAligned>
+#ifndef T_FLIGHT
+#define T_FLIGHT 4
+#endif
+#ifndef T_FLIGHT3
+#define T_FLIGHT3 2
+#endif
+// Groups that a thread keeps under way, and so the fewest slots it needs for a long share.
+template <unsigned kVectors>
+constexpr int kInFlight = kVectors == 1 ? T_FLIGHT : T_FLIGHT3;
+
+template <class Layout>
 class VectorRing {
  public:
-  __device__ VectorRing(const std::uint8_t* pixels, int vectors, uint4* slots, int slot_count)
-      : pixels_(pixels), vectors_(vectors), slots_(slots), slot_count_(slot_count) {
+  static constexpr unsigned kVectors = Layout::kGroupVectors;
+  using Slot = Group<kVectors>;
+
+  __device__ VectorRing(const Layout& layout, int first_group, int groups, uint4* slots,
+                        int slot_count)
+      : layout_(layout),
+        first_vector_(first_group * kVectors),
+        groups_(groups),
+        slots_(slots),
+        slot_count_(slot_count) {
 #pragma unroll 1
-    for (int i = 0; i < kInFlight; ++i) fetch_ahead();
+    for (int i = 0; i < kInFlight<kVectors>; ++i) fetch_ahead();
   }
 
   template <class Visit>
   __device__ void forwards(Visit visit) {
 #pragma unroll 1
-    for (; index_ < vectors_; index_ += step()) {
-      const uint4 vector = take();
+    for (; index_ - lane() < groups_; index_ += step()) {
+      const Slot group = take(false);
       slot_ = after(slot_);
+      meet();
       fetch_ahead();
-      visit(vector);
+      if (index_ < groups_) visit(group);
     }
   }
 
-  template <class Visit>
-  __device__ void backwards(Visit visit) {
+  // Stores what `map` makes of each group.
+  template <class Map>
+  __device__ void backwards(Map map) {
+    const int held_from = index_ - slot_count_;
 #pragma unroll 1
     for (index_ -= step(); index_ >= 0; index_ -= step()) {
       slot_ = before(slot_);
-      visit(index_, take());
+      const Slot group = take(index_ >= held_from);
+      put(kVectors == 1 || index_ < groups_ ? map(group) : group);
       fetch(index_ - slot_count_, slot_);
     }
   }
@@ -53,9 +78,44 @@ class VectorRing {
     return slot - step() + (slot < step() ? slot_count_ : 0);
   }
 
-  __device__ uint4 take() const {
-    __pipeline_wait_prior(kInFlight - 1);
-    return slots_[slot_];
+  // Lanes that each moved their own three vectors would use half of every sector. So a warp moves
+  // its 32 groups as one run, lane beside lane, and the ring deals them out. With one vector a
+  // group the two orders are the same, and all this compiles to nothing.
+  __device__ static int lane() { return kVectors == 1 ? 0 : first() % histeq::kWarpSize; }
+  __device__ static void meet() {
+    if constexpr (kVectors > 1) __syncwarp();
+  }
+
+  template <class Move>
+  __device__ void for_run(int index, int slot, Move move) const {
+    for (int i = 0; i < static_cast<int>(kVectors); ++i) {
+      const int in_run = i * static_cast<int>(histeq::kWarpSize) + lane();
+      const unsigned vector = (index - lane()) * kVectors + in_run;
+      if (index >= 0 && vector < groups_ * kVectors)
+        move(first_vector_ + vector, slots_[(slot - lane()) * kVectors + in_run]);
+    }
+  }
+
+  __device__ Slot& mine() const { return reinterpret_cast<Slot*>(slots_)[slot_]; }
+
+  __device__ Slot take(bool is_held) const {
+    if constexpr (Layout::kAligned) {
+      __pipeline_wait_prior(kInFlight<kVectors> - 1);
+    } else if (!is_held) {
+      for_run(index_, slot_, [&](unsigned i, uint4& slot) { slot = layout_.load(i); });
+    }
+    meet();
+    return mine();
+  }
+
+  __device__ void put(const Slot& group) const {
+    if constexpr (kVectors == 1) {
+      layout_.store(first_vector_ + index_, group.vectors[0]);
+    } else {
+      mine() = group;
+      meet();
+      for_run(index_, slot_, [&](unsigned i, uint4& slot) { layout_.store(i, slot); });
+    }
   }
 
   __device__ void fetch_ahead() {
@@ -64,28 +124,22 @@ class VectorRing {
     ahead_slot_ = after(ahead_slot_);
   }
 
+  // An asynchronous copy cannot shift, so a shifted input only gets as far as L2 ahead of time.
   // Commits even when there is nothing to fetch, so that take() can count back a fixed number.
   __device__ void fetch(int index, int slot) {
-    if (index >= 0 && index < vectors_) {
-      const std::uint8_t* from = pixels_ + index * sizeof(uint4);
-      if constexpr (kAligned) {
-        __pipeline_memcpy_async(&slots_[slot], from, sizeof(uint4));
+    for_run(index, slot, [&](unsigned i, uint4& into) {
+      if constexpr (Layout::kAligned) {
+        __pipeline_memcpy_async(&into, layout_.vector(i).in, sizeof(uint4));
       } else {
-        slots_[slot] = load_shifted(from);
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(layout_.vector(i).in));
       }
-    }
+    });
     __pipeline_commit();
   }
 
-  __device__ static uint4 load_shifted(const std::uint8_t* from) {
-    const unsigned skew = reinterpret_cast<std::uintptr_t>(from) % 4;
-    const auto* words = reinterpret_cast<const std::uint32_t*>(from - skew);
-    const auto word = [&](int i) { return __funnelshift_r(words[i], words[i + 1], 8 * skew); };
-    return {word(0), word(1), word(2), word(3)};
-  }
-
-  const std::uint8_t* pixels_;
-  int vectors_;
+  const Layout& layout_;
+  unsigned first_vector_;
+  int groups_;
   uint4* slots_;
   int slot_count_;
   int index_ = first();

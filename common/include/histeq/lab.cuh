@@ -13,6 +13,7 @@
 #include "launch.hpp"
 #include "ownership.hpp"
 #include "statistics.hpp"
+#include "tiling.hpp"
 
 namespace histeq {
 
@@ -117,3 +118,36 @@ void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
 /// **host** memory, into host memory at `out`. The results must be there when it returns.
 void equalize_frames(const std::uint8_t* frames, std::size_t frame_pixels, unsigned frame_count,
                      std::uint8_t* out, histeq::Equalizer equalizer, histeq::Launch launch);
+
+/// Equalizes each of `frame_count` frames by its own histogram. The frames have `frame_pixels` each
+/// and lie one after another, so a frame may start at any address. Together they may pass 2^32
+/// bytes.
+void equalize_batch(const std::uint8_t* frames, std::size_t frame_pixels, unsigned frame_count,
+                    std::uint8_t* out, histeq::Launch launch);
+
+/// Equalizes `count` pixels of R, G, B bytes on their Y, and keeps their Cr and Cb. The formulas
+/// are in docs/arithmetic.md. `rgb` and `out` need not be aligned alike.
+void equalize_colour(const std::uint8_t* rgb, std::size_t count, std::uint8_t* out,
+                     histeq::Launch launch);
+
+/// Equalizes `count` 16-bit pixels over 65,536 levels. With `darkest` and `rest` as in table(),
+/// level v becomes `(2 * 65535 * (sums[v] - darkest) + rest) / (2 * rest)`, in 64-bit integers. If
+/// `rest` is 0, every level stays what it is. The pixels may start at any even address.
+void equalize_deep(const std::uint16_t* pixels, std::size_t count, std::uint16_t* out,
+                   histeq::Launch launch);
+
+/// The first half of CLAHE: 256 new levels for each of the `columns` x `rows` tiles that
+/// histeq::make_tiling() gives, row after row of tiles, into `tables`. A tile's bins are cut at
+/// `limit`. The formulas are in docs/arithmetic.md.
+void clahe_tiles(const std::uint8_t* pixels, std::size_t pitch, unsigned width, unsigned height,
+                 unsigned columns, unsigned rows, std::uint32_t limit, std::uint8_t* tables,
+                 histeq::Launch launch);
+
+/// The second half: each pixel becomes a blend of its levels in the `tables` of the four nearest
+/// tiles. Leave the padding between the rows of `out` alone.
+void clahe_blend(const std::uint8_t* pixels, std::size_t pitch, unsigned width, unsigned height,
+                 unsigned columns, unsigned rows, const std::uint8_t* tables, std::uint8_t* out,
+                 std::size_t out_pitch, histeq::Launch launch);
+
+// The kinds of labs 10 and 11, which use the helpers above.
+#include "case_studies.cuh"

@@ -1,0 +1,215 @@
+// The kinds `clahe_tiles` and `clahe_blend`.
+#include "reference/clahe.hpp"
+
+#include <algorithm>
+
+#include "common/base/errors.hpp"
+#include "reference/kinds/image_jobs.hpp"
+#include "reference/kinds/parts.hpp"
+#include "reference/tuned/jobs.hpp"
+
+namespace histeq::kinds {
+namespace {
+
+Tiling tiling_of(const Case& input) {
+  if (std::max(input.grid.width, input.grid.height) > kMostTilesASide)
+    throw InputError("a grid has at most {} tiles a side", kMostTilesASide);
+  return make_tiling(input.size.width, input.size.height, input.grid.width, input.grid.height);
+}
+
+// Both kinds begin with the arguments pixels, pitch, width, height, columns and rows.
+std::size_t argument(const Job& job, std::size_t index) {
+  return job.steps[0].arguments[index].value;
+}
+
+Tiling tiling_of(const Job& job) {
+  return make_tiling(argument(job, 2), argument(job, 3), argument(job, 4), argument(job, 5));
+}
+
+Job begin_job(const Case& input) {
+  const Tiling tiling = tiling_of(input);
+  const std::size_t pitch = pitch_for(tiling.width, input.input_offset);
+  SharedBytes pixels = input.pixels();
+  if (pitch != tiling.width) {
+    Bytes rows = make_scene("noise", {static_cast<unsigned>(pitch), tiling.height}, input.seed + 7);
+    rows.resize(rows.size() - pitch + tiling.width);
+    for (std::size_t y = 0; y < tiling.height; ++y)
+      std::copy_n(&(*pixels)[y * tiling.width], tiling.width, &rows[y * pitch]);
+    pixels = share(std::move(rows));
+  }
+  return {{{.name = "pixels", .data = pixels, .misalignment = input.input_offset}},
+          {{{buffer(0), number(pitch), number(tiling.width), number(tiling.height),
+             number(tiling.columns), number(tiling.rows)}}}};
+}
+
+void run_tiles(const Job& job, Bytes& out) {
+  out = reference::clahe_tiles(input_of(job), argument(job, 1), tiling_of(job), argument(job, 6));
+}
+
+Job make_tiles(const Case& input) {
+  Job job = begin_job(input);
+  job.buffers.push_back({"tables", Role::output, {}});
+  std::vector<Argument>& arguments = job.steps[0].arguments;
+  arguments.insert(arguments.end(), {number(clip_limit(tiling_of(input), input.clip)), buffer(1)});
+  return solved(std::move(job), run_tiles);
+}
+
+void run_blend(const Job& job, Bytes& out) {
+  const Tiling tiling = tiling_of(job);
+  out.resize((tiling.height - 1) * argument(job, 8) + tiling.width);
+  reference::clahe_blend(input_of(job), argument(job, 1), tiling, input_of(job, 1), out,
+                         argument(job, 8));
+}
+
+Job make_blend(const Case& input) {
+  Job job = begin_job(input);
+  // Random tables: real ones are much alike, and would hide a wrong tile or weight.
+  const Size all_tables{kLevels, static_cast<unsigned>(input.grid.pixels())};
+  const std::size_t pitch = pitch_for(input.size.width, input.output_offset);
+  job.buffers.push_back(
+      {"tables", Role::input, share(make_scene("noise", all_tables, input.seed + 3))});
+  job.buffers.push_back({.name = "out",
+                         .role = Role::output,
+                         .misalignment = input.output_offset,
+                         .pitch = pitch,
+                         .row_bytes = input.size.width});
+  std::vector<Argument>& arguments = job.steps[0].arguments;
+  arguments.insert(arguments.end(), {buffer(1), buffer(2), number(pitch)});
+  return solved(std::move(job), run_blend);
+}
+
+Case tiled(Size size, Size grid, const char* scene = "noise", unsigned offset = 0,
+           unsigned clip = kUsualClip) {
+  return {.size = size,
+          .scene = scene,
+          .input_offset = offset,
+          .output_offset = offset * 6 % 16,
+          .grid = grid,
+          .clip = clip};
+}
+
+std::vector<Case> clahe_cases(Coverage coverage) {
+  std::vector<Case> cases{tiled({1, 1}, {1, 1}),
+                          tiled({16, 16}, {1, 1}, "photo", 0, 0),
+                          tiled({32, 8}, {2, 1}),
+                          tiled({64, 48}, {2, 3}, "photo"),
+                          tiled({67, 31}, {3, 2}, "photo", 5),
+                          tiled({2 * coverage.block_size + 70, 3}, {2, 1}, "noise", 1)};
+  if (coverage.thorough) {
+    cases.insert(cases.end(),
+                 {tiled({64, 45}, {4, 2}, "photo"),  // One side divides, and grows all the same.
+                  tiled({3, 2}, {8, 8}),             // Mirrored many times over.
+                  tiled({1, 300}, {1, 4}), tiled({96, 96}, {8, 16}, "photo", 0, 40),
+                  tiled({61, 67}, {2, 2}, "flat", 3), tiled({61, 67}, {2, 2}, "white", 0, 0),
+                  tiled({99, 50}, {9, 5}, "two_level", 15),
+                  tiled({164, 188}, {2, 2}, "photo"),  // Rounding moves the borders of its cells.
+                  tiled({401, 211}, {2, 1}, "photo", 7)});
+  }
+  if (coverage.large) cases.push_back(tiled({1921, 1081}, kUsualGrid, "photo", 7));
+  if (coverage.large && coverage.thorough) {
+    cases.insert(cases.end(),
+                 {tiled(kHeadlineSize, kUsualGrid), tiled({4201, 4099}, {1, 1}, "photo", 0, 0),
+                  tiled({1031, 2053}, {256, 256}, "photo", 1), tiled({2, 100'000}, kUsualGrid),
+                  tiled({(1U << 24) + 999, 1}, {3, 1})});
+  }
+  return cases;
+}
+
+bool are_close(Actual a, Actual b) {
+  return std::ranges::equal(a, b, [](int x, int y) { return std::abs(x - y) <= 1; });
+}
+
+std::string diagnose_tiles(const Job& job, Actual actual, std::uint8_t poison) {
+  const Actual expected = expected_of(job);
+  if (std::string skipped = unwritten(expected, actual, poison); !skipped.empty())
+    return skipped + " Every tile has 256 levels, whatever the block size.";
+  const Tiling tiling = tiling_of(job);
+  if (std::ranges::equal(actual,
+                         reference::clahe_tiles(input_of(job), argument(job, 1), tiling, ~0U)))
+    return "Nothing was clipped: cut each bin at `limit`, and spread what was cut off.";
+  bool wrong_inside = false;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    const std::size_t tile = i / kLevels;
+    const bool is_inside = (tile % tiling.columns + 1) * tiling.tile_width <= tiling.width &&
+                           (tile / tiling.columns + 1) * tiling.tile_height <= tiling.height;
+    wrong_inside = wrong_inside || (is_inside && actual[i] != expected[i]);
+  }
+  if (!wrong_inside) {
+    return "Only tiles that reach past the image's edge are wrong: there the image is mirrored "
+           "about its last pixel, which is not repeated.";
+  }
+  if (actual[kLevels - 1] != 255) {
+    return "A table must end on 255, so counts were lost: give back all of the excess, with the "
+           "remainder of its division by 256, and count every pixel of the tile.";
+  }
+  if (are_close(actual, expected)) {
+    return "The levels are off by one at most: multiply by 255.0f / area and round ties to even, "
+           "and check which bins get the remainder of the excess.";
+  }
+  return "Check that rows are `pitch` apart, that tables go row after row of tiles, and which "
+         "bins get the remainder of the excess.";
+}
+
+std::string diagnose_blend(const Job& job, Actual actual, std::uint8_t poison) {
+  const Buffer& out = job.buffers.back();
+  const auto without_padding = [&](Actual rows) {
+    Bytes pixels;
+    for (std::size_t at = 0; at < rows.size(); at += out.pitch)
+      std::ranges::copy(rows.subspan(at, out.row_bytes), std::back_inserter(pixels));
+    return pixels;
+  };
+  const Bytes got = without_padding(actual);
+  const Bytes want = without_padding(*out.data);
+  if (!unwritten(want, got, poison).empty()) {
+    return "Some pixels were never written. There is one more cell than tile each way, and "
+           "rounding "
+           "can move a cell's border by a pixel.";
+  }
+  if (are_close(got, want)) {
+    return "The levels are off by one at most, so it is the rounding. nvcc fuses a multiply with "
+           "an "
+           "add unless you write __fmul_rn and __fadd_rn; and ties go to even.";
+  }
+  return "A pixel blends the wrong tables, or with the wrong weights. Take half a tile off its "
+         "position, round down and not towards 0, and clamp the tiles only after taking the "
+         "weight.";
+}
+
+}  // namespace
+
+Job make_clahe(const Case& input) {
+  const reference::Clahe options{static_cast<double>(input.clip), input.grid.width,
+                                 input.grid.height};
+  const SharedBytes pixels = input.pixels();
+  return clahe_image_job(
+      input.size, options, pixels,
+      share(reference::clahe(*pixels, input.size.width, input.size.height, options)));
+}
+
+Kind tiles_kind() {
+  return {.name = "clahe_tiles",
+          .items = "pixels",
+          .make = make_tiles,
+          .cases = clahe_cases,
+          .profile_case = tiled({640, 360}, {2, 1}),
+          .run_reference = run_tiles,
+          .floor = "read",
+          .diagnose = diagnose_tiles,
+.run_tuned = tuned::run_tiles,
+          .timing = {.shapes = picture_shapes()}};
+}
+
+Kind blend_kind() {
+  return {.name = "clahe_blend",
+          .items = "pixels",
+          .make = make_blend,
+          .cases = clahe_cases,
+          .profile_case = tiled({768, 384}, {3, 3}),
+          .run_reference = run_blend,
+          .floor = "copy",
+          .diagnose = diagnose_blend,
+.run_tuned = tuned::run_blend,
+          .timing = {.shapes = picture_shapes()}};
+}
+
+}  // namespace histeq::kinds

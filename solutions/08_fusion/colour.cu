@@ -1,0 +1,89 @@
+// The fused kernel with a new kind of pixel. Y, Cr and Cb live only in registers: Y is worked out
+// once to count it and once more to map it, which costs less than storing it would.
+#include <histeq/lab.cuh>
+
+#include "on_chip.cuh"
+
+// Everything is scaled by 2^16 in place of 2^14, so that a result is a byte of its word.
+class ColourPixel {
+ public:
+  __device__ static unsigned level(const std::uint8_t* rgb) {
+    const std::uint32_t word = word_of(rgb);
+    return luma(&word, 0);
+  }
+
+  __device__ static void count(const Group<3>& group, LaneBins& bins) {
+#pragma unroll
+    for (unsigned pixel = 0; pixel < kPixels; ++pixel) bins.add_pixel(luma(group.words, pixel));
+  }
+
+  __device__ static void map(Place place, const LevelTable& table) {
+    const std::uint32_t word = word_of(place.in);
+    int scaled[3];
+    relight(&word, 0, table, scaled);
+    for (unsigned channel = 0; channel < 3; ++channel) place.out[channel] = scaled[channel] >> 16;
+  }
+
+  __device__ static Group<3> map(Group<3> group, const LevelTable& table) {
+    int scaled[3 * kPixels];
+#pragma unroll
+    for (unsigned pixel = 0; pixel < kPixels; ++pixel) {
+      relight(group.words, pixel, table, &scaled[3 * pixel]);
+    }
+#pragma unroll
+    for (unsigned i = 0; i < 3 * kPixels; i += 4) {
+      group.words[i / 4] = __byte_perm(__byte_perm(scaled[i], scaled[i + 1], 0x62),
+                                       __byte_perm(scaled[i + 2], scaled[i + 3], 0x62), 0x5410);
+    }
+    return group;
+  }
+
+ private:
+  static constexpr unsigned kPixels = 16;
+  static constexpr int kHalf = 1 << 15;
+
+  __device__ static std::uint32_t word_of(const std::uint8_t* rgb) {
+    return rgb[0] | rgb[1] << 8 | rgb[2] << 16;
+  }
+
+  // sum + r R + g G + b B. dp2a multiplies two bytes of a word where they lie, by two 16-bit
+  // weights, so no byte is ever unpacked. A pixel begins on the first or second byte of such a
+  // pair.
+  __device__ static int weigh(const std::uint32_t* words, unsigned pixel, unsigned r, unsigned g,
+                              unsigned b, unsigned sum) {
+    const unsigned weights[2][2] = {{r | g << 16, b}, {r << 16, g | b << 16}};
+    for (unsigned i = 0; i < 2; ++i) {
+      const unsigned pair = 3 * pixel / 2 + i;
+      const unsigned both = weights[pixel % 2][i];
+      if (both == 0) continue;
+      sum = pair % 2 == 0 ? __dp2a_lo(both, words[pair / 2], sum)
+                          : __dp2a_hi(both, words[pair / 2], sum);
+    }
+    return static_cast<int>(sum);
+  }
+
+  __device__ static int luma(const std::uint32_t* words, unsigned pixel) {
+    return weigh(words, pixel, 4 * 4899, 4 * 9617, 4 * 1868, kHalf) >> 16;
+  }
+
+  __device__ static void relight(const std::uint32_t* words, unsigned pixel,
+                                 const LevelTable& table, int* scaled) {
+    const int y = luma(words, pixel);
+    // Only the purest reds leave the range of Cr, and nothing leaves that of Cb.
+    const int cr = min(weigh(words, pixel, 4 * 11682, 0, 0, kHalf - 4 * 11682 * y) >> 16, 127);
+    const int cb = weigh(words, pixel, 0, 0, 4 * 9241, kHalf - 4 * 9241 * y) >> 16;
+    const int new_y = (table.levels[y] << 16) + kHalf;
+    scaled[0] = clamped(new_y + 4 * 22987 * cr);
+    scaled[1] = clamped(new_y - 4 * 11698 * cr - 4 * 5636 * cb);
+    scaled[2] = clamped(new_y + 4 * 29049 * cb);
+  }
+
+  // max(min(a, b), 0), which is one instruction from sm_90 on.
+  __device__ static int clamped(int scaled) { return __vimin_s32_relu(scaled, 255 << 16); }
+};
+
+void equalize_colour(const std::uint8_t* rgb, std::size_t count, std::uint8_t* out,
+                     histeq::Launch launch) {
+  with_layout<3>({rgb, out, static_cast<unsigned>(count)},
+                 [&](auto layout) { launch_on_chip<ColourPixel>(layout, launch); });
+}

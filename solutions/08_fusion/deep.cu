@@ -1,0 +1,144 @@
+// 16 bits in one launch. 65,536 bins take 256 KB, more than any block has, so a block counts a
+// window of levels at a time. It stops at its brightest pixel: 12-bit data needs only one pass.
+#include <cooperative_groups.h>
+
+#include <bit>
+#include <histeq/lab.cuh>
+
+#include "deep_table.cuh"
+#include "device.cuh"
+#include "layout.cuh"
+
+// Visits a block's pixels, which are every gridDim.x-th run of vectors, and some singles.
+template <class Layout, class VisitVector, class VisitSingle>
+__device__ void for_deep_pixels(const Layout& layout, VisitVector visit_vector,
+                                VisitSingle visit_single) {
+  constexpr unsigned kAtOnce = 4;
+  const unsigned first = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned step = gridDim.x * blockDim.x;
+  for (unsigned i = first; i < layout.groups(); i += kAtOnce * step) {
+    uint4 vectors[kAtOnce];
+#pragma unroll
+    for (unsigned k = 0; k < kAtOnce; ++k) {
+      if (i + k * step < layout.groups()) vectors[k] = layout.load(i + k * step);
+    }
+#pragma unroll
+    for (unsigned k = 0; k < kAtOnce; ++k) {
+      if (i + k * step < layout.groups()) visit_vector(i + k * step, vectors[k]);
+    }
+  }
+  for (unsigned i = step - 1 - first; i < layout.singles(); i += step) {
+    const Place place = layout.single(i);
+    visit_single(*reinterpret_cast<const std::uint16_t*>(place.in),
+                 reinterpret_cast<std::uint16_t*>(place.out));
+  }
+}
+
+// Adds the block's pixels to `bins`, and returns a level that none of them exceeds.
+template <class Layout>
+__device__ unsigned count_by_windows(const Layout& layout, uint4* room, unsigned window,
+                                     std::uint32_t* bins) {
+  __shared__ unsigned highest;  // Or-ing is cheaper than a maximum, and is a bound on it.
+  auto* local = reinterpret_cast<std::uint32_t*>(room);
+  if (threadIdx.x == 0) highest = 0;
+  unsigned base = 0;
+  unsigned bound = 0;
+  do {
+    for (unsigned i = threadIdx.x; i < window / 4; i += blockDim.x) room[i] = {};
+    __syncthreads();
+
+    std::uint32_t seen = 0;
+    const auto count = [&](unsigned level) {
+      if (level - base < window) atomicAdd(&local[level - base], 1);
+    };
+    const auto count_two = [&](std::uint32_t word) {
+      seen |= word;
+      count(word & 0xffff);
+      count(word >> 16);
+    };
+    for_deep_pixels(
+        layout,
+        [&](unsigned /*i*/, uint4 vector) {
+          for (const std::uint32_t word : {vector.x, vector.y, vector.z, vector.w}) count_two(word);
+        },
+        [&](unsigned level, std::uint16_t* /*out*/) {
+          seen |= level;
+          count(level);
+        });
+    atomicOr(&highest, (seen | seen >> 16) & 0xffff);
+    __syncthreads();
+
+    bound = highest;
+    for (unsigned i = threadIdx.x; i < window && base + i <= bound; i += blockDim.x) {
+      if (local[i] != 0) atomicAdd(&bins[base + i], local[i]);
+    }
+    __syncthreads();
+    base += window;
+  } while (base <= bound);
+  return bound;
+}
+
+template <class Layout>
+__device__ void map_deep(const Layout& layout, const std::uint16_t* levels) {
+  const auto map_two = [&](std::uint32_t word) {
+    return __byte_perm(levels[word & 0xffff], levels[word >> 16], 0x5410);
+  };
+  for_deep_pixels(
+      layout,
+      [&](unsigned i, uint4 v) {
+        layout.store(i, {map_two(v.x), map_two(v.y), map_two(v.z), map_two(v.w)});
+      },
+      [&](unsigned level, std::uint16_t* out) { *out = levels[level]; });
+}
+
+template <class Layout>
+__global__ void __launch_bounds__(1024, 1)
+    equalize_by_windows(Layout layout, unsigned window, DeepTable* table) {
+  extern __shared__ uint4 slots[];
+  const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+
+  const unsigned highest = count_by_windows(layout, slots, window, table->bins);
+  grid.sync();
+
+  const unsigned first_chunk = threadIdx.x / histeq::kWarpSize * gridDim.x + blockIdx.x;
+  const unsigned warps = gridDim.x * blockDim.x / histeq::kWarpSize;
+  for (unsigned chunk = first_chunk; chunk < kChunks; chunk += warps) table->sum_chunk(chunk);
+  grid.sync();
+  for (unsigned chunk = first_chunk; chunk < kChunks; chunk += warps) {
+    table->build_chunk(chunk, layout.pixels());
+  }
+  grid.sync();
+
+  // The bins' memory now takes the part of the table that this block needs, if that fits.
+  if (highest >= 2 * window) {
+    map_deep(layout, table->levels);
+    return;
+  }
+#pragma unroll 4
+  for (unsigned i = threadIdx.x; i <= highest / 8; i += blockDim.x) {
+    slots[i] = reinterpret_cast<const uint4*>(table->levels)[i];
+  }
+  __syncthreads();
+  map_deep(layout, reinterpret_cast<const std::uint16_t*>(slots));
+}
+
+template <class Layout>
+void launch_deep(const Layout& layout, const histeq::Launch& launch) {
+  // A power of two, so that the windows end where the levels do.
+  const unsigned bytes = std::bit_floor(most_shared_bytes() - unsigned{sizeof(uint4)});
+  const unsigned window = bytes / sizeof(std::uint32_t);
+  // Even a tiny image has 256 chunks to scan.
+  const unsigned blocks =
+      std::min(launch.multiprocessors, std::max(16u, histeq::blocks_for(layout.pixels(), 8192)));
+  const auto kernel = equalize_by_windows<Layout>;
+  allow_shared_bytes(kernel, bytes);
+  launch_together(kernel, blocks, launch.block_size, bytes, launch.stream, layout, window,
+                  static_cast<DeepTable*>(launch.scratch));
+}
+
+void equalize_deep(const std::uint16_t* pixels, std::size_t count, std::uint16_t* out,
+                   histeq::Launch launch) {
+  with_layout<2>({reinterpret_cast<const std::uint8_t*>(pixels),
+                  reinterpret_cast<std::uint8_t*>(out), static_cast<unsigned>(count)},
+                 [&](auto layout) { launch_deep(layout, launch); });
+}

@@ -1,0 +1,131 @@
+// Cuts rows that start anywhere into 16-byte vectors, which are aligned in the output, and the few
+// single pixels that are left at both ends. The labs' images are one long row; the library's may be
+// any rectangle.
+#pragma once
+
+#include <algorithm>
+#include <histeq/lab.cuh>
+
+// An input and an output. Pitches go from row to row and strides from frame to frame, in bytes.
+struct Images {
+  const std::uint8_t* in;
+  std::uint8_t* out;
+  unsigned width;
+  unsigned height = 1;
+  std::size_t in_pitch = 0;
+  std::size_t out_pitch = 0;
+  std::size_t in_stride = 0;
+  std::size_t out_stride = 0;
+
+  bool are_aligned_alike() const {
+    const auto apart = reinterpret_cast<std::uintptr_t>(in) - reinterpret_cast<std::uintptr_t>(out);
+    return (apart | (in_pitch - out_pitch) | (in_stride - out_stride)) % sizeof(uint4) == 0;
+  }
+};
+
+// The same pixel in both.
+struct Place {
+  const std::uint8_t* in;
+  std::uint8_t* out;
+};
+
+// The 16 bytes at any address, from the two aligned vectors that hold them.
+__device__ inline uint4 load_shifted(const std::uint8_t* from) {
+  const unsigned skew = reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4);
+  const auto* aligned = reinterpret_cast<const uint4*>(from - skew);
+  const uint4 low = aligned[0];
+  const uint4 high = aligned[1];
+  // Registers cannot be indexed, so the words move down by two, then by one, then by bytes.
+  std::uint32_t words[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+  for (int i = 0; i < 6; ++i) words[i] = (skew & 8) != 0 ? words[i + 2] : words[i];
+  for (int i = 0; i < 5; ++i) words[i] = (skew & 4) != 0 ? words[i + 1] : words[i];
+  const auto word = [&](int i) { return __funnelshift_r(words[i], words[i + 1], 8 * skew); };
+  return {word(0), word(1), word(2), word(3)};
+}
+
+template <unsigned kPixelBytes, bool kManyRows, bool kAlignedAlike>
+class Layout {
+ public:
+  static constexpr bool kAligned = kAlignedAlike;
+  // A group is the fewest vectors that hold whole pixels.
+  static constexpr unsigned kGroupVectors = kPixelBytes == 3 ? 3 : 1;
+  static constexpr unsigned kGroupPixels = kGroupVectors * sizeof(uint4) / kPixelBytes;
+
+  // Every row gets as many groups as the one with the longest head has room for.
+  explicit Layout(const Images& images) : images_(images) {
+    const bool heads_differ = (images.out_pitch | images.out_stride) % sizeof(uint4) != 0;
+    const unsigned ends = (heads_differ ? kMargin + kGroupPixels - 1 : head(images.out)) + kMargin;
+    row_groups_ = (std::max(images.width, ends) - ends) / kGroupPixels;
+  }
+
+  __host__ __device__ unsigned pixels() const { return images_.width * rows(); }
+  __host__ __device__ unsigned groups() const { return row_groups_ * rows(); }
+  __host__ __device__ unsigned singles() const { return row_singles() * rows(); }
+
+  __device__ void skip_frames(unsigned frames) {
+    images_.in += frames * images_.in_stride;
+    images_.out += frames * images_.out_stride;
+  }
+
+  __device__ Place vector(unsigned i) const {
+    const unsigned y = kManyRows ? i / (row_groups_ * kGroupVectors) : 0;
+    const Place start = row(y);
+    return moved(start, head(start.out) * kPixelBytes +
+                            (i - y * row_groups_ * kGroupVectors) * sizeof(uint4));
+  }
+
+  __device__ Place single(unsigned i) const {
+    const unsigned y = kManyRows ? i / row_singles() : 0;
+    const Place start = row(y);
+    const std::size_t x = i - y * row_singles();
+    return moved(start, (x < head(start.out) ? x : x + row_groups_ * kGroupPixels) * kPixelBytes);
+  }
+
+  __device__ uint4 load(unsigned i) const {
+    const std::uint8_t* from = vector(i).in;
+    return kAligned ? *reinterpret_cast<const uint4*>(from) : load_shifted(from);
+  }
+
+  __device__ void store(unsigned i, uint4 value) const {
+#ifdef T_STCS
+    __stcs(reinterpret_cast<uint4*>(vector(i).out), value);
+#else
+    *reinterpret_cast<uint4*>(vector(i).out) = value;
+#endif
+  }
+
+ private:
+  // Shifted loads reach up to a vector past their own, so they stay that far from both ends.
+  static constexpr unsigned kMargin = kAligned ? 0 : histeq::blocks_for(sizeof(uint4), kPixelBytes);
+
+  // The pixels before a row's first group. 11 pixels of 3 bytes move an address on by 1 in 16.
+  __host__ __device__ static unsigned head(const std::uint8_t* out) {
+    const unsigned bytes =
+        -(reinterpret_cast<std::uintptr_t>(out) + kMargin * kPixelBytes) % sizeof(uint4);
+    return kMargin + (kPixelBytes == 3 ? bytes * 11 % kGroupPixels : bytes / kPixelBytes);
+  }
+
+  __host__ __device__ unsigned rows() const { return kManyRows ? images_.height : 1; }
+  __host__ __device__ unsigned row_singles() const {
+    return images_.width - row_groups_ * kGroupPixels;
+  }
+  __device__ Place row(unsigned y) const {
+    return {images_.in + y * images_.in_pitch, images_.out + y * images_.out_pitch};
+  }
+  __device__ static Place moved(Place place, std::size_t bytes) {
+    return {place.in + bytes, place.out + bytes};
+  }
+
+  Images images_;
+  unsigned row_groups_;
+};
+
+// Calls `use` with the layout that fits. Each is a kernel of its own, and pays only for its needs.
+template <unsigned kPixelBytes, bool kManyRows = false, class Use>
+void with_layout(const Images& images, Use use) {
+  if (images.are_aligned_alike()) {
+    use(Layout<kPixelBytes, kManyRows, true>(images));
+  } else {
+    use(Layout<kPixelBytes, kManyRows, false>(images));
+  }
+}

@@ -1,0 +1,84 @@
+// One block's share of an image: how large it is, and the two passes over it.
+#pragma once
+
+#include "lane_bins.cuh"
+#include "level_table.cuh"
+#include "vector_ring.cuh"
+
+struct Plan {
+  unsigned blocks;  // Each of them has at least one pixel.
+  unsigned threads;
+  unsigned groups_per_block;
+  unsigned singles_per_block;
+  unsigned ring_slots;
+  unsigned ring_bytes;
+};
+
+template <class Layout>
+Plan plan_shares(const Layout& layout, unsigned most_blocks, unsigned most_threads,
+                 unsigned most_ring_bytes) {
+  using histeq::blocks_for;
+  using histeq::kWarpSize;
+  constexpr unsigned kVectors = Layout::kGroupVectors;
+  // More blocks share the pixels out but add atomics; below 8 KB a block, that no longer pays.
+  constexpr unsigned kSmallestShare = 512;
+  const unsigned groups =
+      std::max(kSmallestShare / kVectors, blocks_for(layout.groups(), most_blocks));
+
+  Plan plan{};
+  plan.groups_per_block = blocks_for(groups, kWarpSize) * kWarpSize;
+  plan.singles_per_block = std::max(2 * kWarpSize, blocks_for(layout.singles(), most_blocks));
+  plan.blocks = std::max(blocks_for(layout.groups(), plan.groups_per_block),
+                         blocks_for(layout.singles(), plan.singles_per_block));
+
+  // A ring that wraps round holds the same number of groups for every thread.
+  const unsigned capacity = most_ring_bytes / sizeof(Group<kVectors>);
+  plan.threads = std::min(most_threads, capacity / kInFlight<kVectors> / kWarpSize * kWarpSize);
+  plan.ring_slots = plan.threads * (plan.groups_per_block <= capacity
+                                        ? blocks_for(plan.groups_per_block, plan.threads)
+                                        : capacity / plan.threads);
+  plan.ring_bytes = std::min(plan.ring_slots, plan.groups_per_block) * sizeof(Group<kVectors>);
+  return plan;
+}
+
+// `Pixel` says what a pixel's level is, and how a new level changes the pixel.
+template <class Pixel, class Layout>
+class Share {
+ public:
+  // The first loads set out from here.
+  __device__ Share(const Layout& layout, const Plan& plan, unsigned block, uint4* slots)
+      : layout_(layout),
+        ring_(layout, block * plan.groups_per_block,
+              length(block, plan.groups_per_block, layout.groups()), slots, plan.ring_slots),
+        first_single_(block * plan.singles_per_block),
+        singles_(length(block, plan.singles_per_block, layout.singles())) {}
+
+  __device__ void count(LaneBins& bins) {
+    for_singles([&](Place place) { bins.add_pixel(Pixel::level(place.in)); });
+    ring_.forwards([&](const auto& group) { Pixel::count(group, bins); });
+  }
+
+  __device__ void map(const LevelTable& table) {
+    for_singles([&](Place place) { Pixel::map(place, table); });
+    ring_.backwards([&](const auto& group) { return Pixel::map(group, table); });
+  }
+
+ private:
+  __device__ static unsigned length(unsigned block, unsigned per_block, unsigned total) {
+    return min(per_block, total - min(total, block * per_block));
+  }
+
+  // From the last warp down, which has the fewest groups.
+  template <class Visit>
+  __device__ void for_singles(Visit visit) const {
+#pragma unroll 1
+    for (unsigned i = blockDim.x - 1 - threadIdx.x; i < singles_; i += blockDim.x) {
+      visit(layout_.single(first_single_ + i));
+    }
+  }
+
+  const Layout& layout_;
+  VectorRing<Layout> ring_;
+  unsigned first_single_;
+  unsigned singles_;
+};
