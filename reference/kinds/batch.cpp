@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "reference/kinds/parts.hpp"
-#include "reference/tuned/jobs.hpp"
 #include "reference/plain.hpp"
+#include "reference/tuned/jobs.hpp"
 
 namespace histeq::kinds {
 namespace {
@@ -69,7 +69,7 @@ Kind batch_kind() {
           .run_reference = run_frames,
           .floor = "copy_batch",
           .diagnose = diagnose_batch,
-.run_tuned = tuned::run_frames,
+          .run_tuned = tuned::run_frames,
           .timing = {.shapes = {frames(10'000, {32, 32}), frames(1024, {224, 224}),
                                 frames(256, {720, 480}), frames(128, {1920, 1080})},
                      .repeat = 128,

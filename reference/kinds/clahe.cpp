@@ -195,7 +195,7 @@ Kind tiles_kind() {
           .run_reference = run_tiles,
           .floor = "read",
           .diagnose = diagnose_tiles,
-.run_tuned = tuned::run_tiles,
+          .run_tuned = tuned::run_tiles,
           .timing = {.shapes = picture_shapes()}};
 }
 
@@ -208,7 +208,7 @@ Kind blend_kind() {
           .run_reference = run_blend,
           .floor = "copy",
           .diagnose = diagnose_blend,
-.run_tuned = tuned::run_blend,
+          .run_tuned = tuned::run_blend,
           .timing = {.shapes = picture_shapes()}};
 }
 

@@ -95,7 +95,7 @@ Kind colour_kind() {
           .run_reference = run_colour,
           .floor = "copy_colour",
           .diagnose = diagnose_colour,
-.run_tuned = tuned::run_colour,
+          .run_tuned = tuned::run_colour,
           .timing = {.shapes = picture_shapes()}};
 }
 

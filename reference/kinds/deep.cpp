@@ -96,7 +96,7 @@ Kind deep_kind() {
           .run_reference = run_deep,
           .floor = "copy_deep",
           .diagnose = diagnose_deep,
-.run_tuned = tuned::run_deep,
+          .run_tuned = tuned::run_deep,
           .peers = {{"cub_deep"}},
           .timing = {.shapes = picture_shapes()}};
 }

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(stretch LANGUAGES CXX)
+find_package(histeq REQUIRED)
+add_executable(stretch stretch.cpp)
+target_link_libraries(stretch PRIVATE histeq::histeq)
