@@ -1,4 +1,6 @@
 // Device time between two events, from a cold L2, with the host's launch gaps kept out.
+#include <dlfcn.h>
+
 #include <histeq/lab.cuh>
 
 #include "../common/worker/stopwatch.hpp"
@@ -32,11 +34,21 @@ int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+// cuCtxWaitEvent or cuCtxRecordEvent, which act on all streams of the current context. They come
+// from the driver by name, since the runtime has no twin of them and older toolkits no declaration.
+void on_every_stream(const char* name, cudaEvent_t event) {
+  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
+  void* context = nullptr;
+  reinterpret_cast<int (*)(void**)>(dlsym(driver, "cuCtxGetCurrent"))(&context);
+  const auto function = reinterpret_cast<int (*)(void*, cudaEvent_t)>(dlsym(driver, name));
+  histeq::detail::check(static_cast<cudaError_t>(function(context, event)), name, "", 0);
+}
+
 class Stopwatch {
  public:
   Stopwatch() { HISTEQ_CHECK(cudaMemset(zeros_.get(), 0, evicting_bytes_)); }
 
-  double time(histeq::Timed& work, cudaStream_t stream) {
+  double time(histeq::Timed& work, cudaStream_t stream, bool every_stream) {
     volatile std::uint8_t* queued = queued_.get();
     *queued = 0;
     work.prepare();
@@ -45,7 +57,12 @@ class Stopwatch {
                                                 reinterpret_cast<unsigned*>(zeros_.get()));
     hold<<<1, 1, 0, stream>>>(queued);
     HISTEQ_CHECK(cudaEventRecord(start_.get(), stream));
+    if (every_stream) on_every_stream("cuCtxWaitEvent", start_.get());
     work.run();
+    if (every_stream) {
+      on_every_stream("cuCtxRecordEvent", all_done_.get());
+      HISTEQ_CHECK(cudaStreamWaitEvent(stream, all_done_.get()));
+    }
     HISTEQ_CHECK(cudaEventRecord(stop_.get(), stream));
     *queued = 1;
     HISTEQ_CHECK(cudaEventSynchronize(stop_.get()));
@@ -61,12 +78,14 @@ class Stopwatch {
   histeq::PinnedBytes queued_ = histeq::pinned_bytes(1);
   histeq::Event start_ = histeq::new_event();
   histeq::Event stop_ = histeq::new_event();
+  histeq::Event all_done_ = histeq::new_event();
 };
 
 }  // namespace
 
 extern "C" __attribute__((visibility("default"))) double histeq_time(histeq::Timed& work,
-                                                                     cudaStream_t stream) {
+                                                                     cudaStream_t stream,
+                                                                     bool every_stream) {
   static Stopwatch stopwatch;
-  return stopwatch.time(work, stream);
+  return stopwatch.time(work, stream, every_stream);
 }

@@ -152,7 +152,7 @@ provide() {
   want() { from_conda+=("$1") from_apt+=("${@:2}"); }
   export PATH=$PATH:$programs/bin
   [[ " $* " != *" --help "* && " $* " != *" -h "* ]] || return 0
-  if [[ ${1-} == test || (${1-} == grade && $* != *--as-user*) ]]; then
+  if [[ ${1-} == test || ${1-} == grade ]]; then
     have bwrap || want bubblewrap bubblewrap
   fi
   if [[ ${1-} == test || (${1-} == report && $* != *--compare*) ]]; then

@@ -1,5 +1,6 @@
 add_library(histeq_base STATIC
   base/files.cpp base/kit.cpp base/parallel.cpp base/process.cpp base/terminal.cpp
+  base/text.cpp base/usage.cpp
   worker/arena.cpp worker/protocol.cpp)
 target_link_libraries(histeq_base PUBLIC histeq_settings PRIVATE nlohmann_json::nlohmann_json)
 set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
@@ -9,14 +10,14 @@ set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_library(histeq_common STATIC
   base/archive.cpp
-  stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/verify.cpp stage/worker.cpp)
+  stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/sandbox.cpp stage/verify.cpp stage/worker.cpp)
 target_link_libraries(histeq_common
   PUBLIC histeq_base
   PRIVATE LibArchive::LibArchive tomlplusplus::tomlplusplus)
 add_subdirectory(image)
 
 # The worker is linked twice: with NVIDIA's runtime, and with the simulator in its place.
-add_library(histeq_worker OBJECT worker/main.cpp worker/session.cpp)
+add_library(histeq_worker OBJECT worker/confine.cpp worker/main.cpp worker/session.cpp)
 target_include_directories(histeq_worker SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(histeq_worker PUBLIC histeq_base ${CMAKE_DL_LIBS})
 

@@ -12,9 +12,9 @@
 
 namespace histeq {
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, std::uintmax_t most) {
   std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
+  const std::uintmax_t size = std::min(fs::file_size(path, error), most);
   if (error) throw InputError("cannot read {}: {}", display(path), error.message());
   std::string bytes(size, '\0');
   std::ifstream file(path, std::ios::binary);
@@ -61,6 +61,10 @@ std::string display(const fs::path& path) {
   if (!path.is_absolute()) return path.string();
   const fs::path relative = path.lexically_normal().lexically_relative(fs::current_path());
   return relative.empty() || *relative.begin() == ".." ? path.string() : relative.string();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 std::string shell_word(std::string_view text) {

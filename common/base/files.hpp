@@ -2,6 +2,7 @@
 /// Whole files in and out.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -11,8 +12,8 @@ namespace histeq {
 
 namespace fs = std::filesystem;
 
-/// The bytes of a file. @throws InputError with the system's reason.
-std::string read_file(const fs::path& path);
+/// The bytes of a file, or the first `most`. @throws InputError with the system's reason.
+std::string read_file(const fs::path& path, std::uintmax_t most = UINTMAX_MAX);
 
 /// Replaces `path` all at once or not at all, making its folders. @throws InputError.
 void write_file(const fs::path& path, std::string_view bytes);
@@ -25,6 +26,9 @@ fs::path unused_name(const std::string& stem, std::initializer_list<const char*>
 
 /// The path as a user would type it: relative if it is under the current folder.
 std::string display(const fs::path& path);
+
+/// Whether `path` is `folder` or lies in it, by their spelling.
+bool is_within(const fs::path& path, const fs::path& folder);
 
 /// `text` as one word of a shell command.
 std::string shell_word(std::string_view text);

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -13,6 +14,7 @@
 #include <thread>
 
 #include "common/base/errors.hpp"
+#include "common/base/usage.hpp"
 
 namespace histeq {
 namespace {
@@ -20,6 +22,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr std::size_t kMostOutput = std::size_t{256} << 10;
 constexpr int kFirstShared = 3;
+constexpr Seconds kTick{0.05};
+constexpr int kMostStarvation = 30;
 
 }  // namespace
 
@@ -36,7 +40,8 @@ Descriptor::~Descriptor() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-Child::Child(const Command& command, const std::vector<int>& shared) {
+Child::Child(const Command& command, const std::vector<int>& shared, std::optional<Quota> quota)
+    : quota_(quota) {
   std::array<int, 2> ends{-1, -1};
   pipe_ = Descriptor(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1);
   const Descriptor write_end(ends[1]);
@@ -59,7 +64,8 @@ Child::Child(const Command& command, const std::vector<int>& shared) {
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // A session of its own is a group to kill, and has no terminal to type into.
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
   std::vector<char*> words;
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
@@ -70,7 +76,7 @@ Child::Child(const Command& command, const std::vector<int>& shared) {
   if (error != 0) throw KitError("cannot start {}: {}", command[0], std::strerror(error));
 }
 
-Child::~Child() { finish(Seconds(0)); }
+Child::~Child() { stop(); }
 
 bool Child::read_output() {
   std::array<char, 1 << 16> chunk;
@@ -80,13 +86,40 @@ bool Child::read_output() {
   return true;
 }
 
+// How much of a wait counts against the child.
+Seconds Child::account_for(Seconds waited) {
+  if (!quota_) return waited;
+  const Usage usage = usage_of(pid_);
+  const Seconds worked =
+      Seconds(usage.cpu_seconds) - std::exchange(cpu_time_, Seconds(usage.cpu_seconds));
+  // A far longer wait than was asked for means that the runner itself was held up.
+  const Seconds charge = std::clamp(usage.is_working ? worked : waited, Seconds(0), 2 * kTick);
+  charged_ += charge;
+  if (usage.resident_bytes > quota_->memory_bytes)
+    broken_limit_ = fmt::format("for using more than {} GiB of memory", quota_->memory_bytes >> 30);
+  if (usage.threads > quota_->threads)
+    broken_limit_ = fmt::format("for starting more than {} threads", quota_->threads);
+  if (charged_ > quota_->time)
+    broken_limit_ = fmt::format("after {:g} s in all", quota_->time.count());
+  return charge;
+}
+
 bool Child::await(int descriptor, Seconds limit) {
-  const auto deadline = Clock::now() + limit;
+  Seconds spent{0};
+  unsigned ticks = 0;
+  auto last_tick = Clock::now();
   while (descriptor >= 0 || pipe_.get() >= 0) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    if (left.count() <= 0) return false;
+    if (broken_limit_.empty() && spent >= limit)
+      broken_limit_ = fmt::format("after {:g} s", limit.count());
+    if (!broken_limit_.empty()) return false;
     std::array<pollfd, 2> watched{{{pipe_.get(), POLLIN, 0}, {descriptor, POLLIN, 0}}};
-    poll(watched.data(), watched.size(), static_cast<int>(left.count()));
+    poll(watched.data(), watched.size(), static_cast<int>(1000 * kTick.count()));
+    if (const auto now = Clock::now(); now - last_tick >= kTick) {
+      spent += account_for(now - std::exchange(last_tick, now));
+      if (++ticks * kTick > kMostStarvation * limit && spent < limit)
+        throw KitError("the machine is too busy: a program hardly ran in {:g} s",
+                       (ticks * kTick).count());
+    }
     // Output first, so that all of it is in hand when the answer is.
     if (watched[0].revents != 0) {
       if (!read_output()) pipe_ = {};
@@ -97,36 +130,50 @@ bool Child::await(int descriptor, Seconds limit) {
   return true;
 }
 
+void Child::signal(int number) const {
+  if (!status_) kill(-pid_, number);
+}
+
 int Child::finish(Seconds limit) {
   if (status_) return *status_;
+  if (!await(-1, limit)) return stop();
   const auto deadline = Clock::now() + limit;
-  await(-1, limit);
   // The output closes a moment before the process ends. WNOWAIT keeps its number ours to kill.
   siginfo_t ended{};
   while (waitid(P_PID, pid_, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0 &&
          Clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
-  kill(-pid_, SIGKILL);
+  return stop();
+}
+
+int Child::stop() {
+  if (status_) return *status_;
+  signal(SIGKILL);
   int status = 0;
   waitpid(pid_, &status, 0);
   status_ = status;
   return status;
 }
 
-Finished run(const Command& command, Seconds limit) {
-  Child child(command);
+Finished run(const Command& command, Seconds limit, std::optional<Quota> quota) {
+  Child child(command, {}, quota);
   const int status = child.finish(limit);
   Finished finished{status == 0, child.take_output()};
-  if (WIFSIGNALED(status)) {
+  if (!child.broken_limit().empty()) {
+    finished.output += fmt::format("It was stopped {}.\n", child.broken_limit());
+  } else if (WIFSIGNALED(status)) {
     finished.output += fmt::format("{} was stopped: {}\n", command[0], describe_exit(status));
   }
   return finished;
 }
 
 std::string describe_exit(int status) {
-  return WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
-                             : fmt::format("exit status {}", WEXITSTATUS(status));
+  if (WIFSIGNALED(status)) return strsignal(WTERMSIG(status));
+  // A wrapper reports its child's signal as a shell does.
+  const int relayed = WEXITSTATUS(status) - 128;
+  return relayed > 0 && relayed < SIGRTMIN ? strsignal(relayed)
+                                           : fmt::format("exit status {}", WEXITSTATUS(status));
 }
 
 std::optional<std::string> find_program(const std::string& name) {

@@ -1,22 +1,21 @@
 #include "common/stage/compiler.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <sstream>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
-#include "common/base/process.hpp"
+#include "common/base/lock.hpp"
+#include "common/stage/sandbox.hpp"
 
 namespace histeq {
 namespace {
 
 constexpr Seconds kCompileLimit{300};
-constexpr std::uintmax_t kMostSourceBytes = std::uintmax_t{1} << 20;
+constexpr Seconds kStrangersCompileLimit{120};
 
 fs::path include_folder() { return kit::root() / "common/include"; }
 
@@ -38,12 +37,8 @@ int newest_known_up_to(int architecture) {
 
 void add_with_includes(const fs::path& file, std::set<fs::path>& files) {
   if (!fs::is_regular_file(file) || !files.insert(fs::canonical(file)).second) return;
-  for (const std::string& line : split_lines(read_file(file))) {
-    const std::size_t open = line.find('"', line.find("include"));
-    if (open == std::string::npos || line.find('#') > open) continue;
-    add_with_includes(
-        file.parent_path() / line.substr(open + 1, line.find('"', open + 1) - open - 1), files);
-  }
+  for (const std::string& name : quoted_includes(read_file(file)))
+    add_with_includes(file.parent_path() / name, files);
 }
 
 std::size_t fingerprint(const fs::path& source) {
@@ -104,6 +99,16 @@ void remove_all_but(const fs::path& module) {
 
 }  // namespace
 
+std::vector<std::string> quoted_includes(std::string_view text) {
+  std::vector<std::string> names;
+  for (const std::string& line : split_lines(text)) {
+    const std::size_t open = line.find('"', line.find("include"));
+    if (open != std::string::npos && line.find('#') < open)
+      names.push_back(line.substr(open + 1, line.find('"', open + 1) - open - 1));
+  }
+  return names;
+}
+
 std::set<fs::path> source_files(const fs::path& source) {
   std::set<fs::path> files;
   add_with_includes(source, files);
@@ -149,9 +154,7 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
       kit::programs() / "stages" / fmt::format("{:016x}/{:016x}.so", recipe, contents);
   const fs::path log = fs::path(module).replace_extension(".log");
   // Several stages borrow one helper at the same moment, and the first compiles it for all.
-  fs::create_directories(module.parent_path());
-  Descriptor turn(open(module.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-  flock(turn.get(), LOCK_EX);
+  FolderLock turn(module.parent_path(), FolderLock::kExclusive);
   if (fs::exists(module)) return {module, read_file(log)};
 
   const fs::path unit = module.parent_path() / "stage.cu";
@@ -171,6 +174,20 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
   write_file(log, messages);
   fs::rename(temporary, module);
   return {module, messages};
+}
+
+Compiled compile_in(const Sandbox& sandbox, const fs::path& folder, const fs::path& source,
+                    const std::string& function, const Target& target) {
+  const fs::path products = folder / ".products";
+  fs::remove_all(products);
+  fs::create_directory(products);
+  fs::permissions(products, fs::perms::all);
+  write_file(folder / ".stage.cu", wrapper_for(source, function));
+  Command command = command_for(folder / source, target);
+  command.insert(command.end(), {".stage.cu", "-o", ".products/stage.so"});
+  Finished finished =
+      sandbox.run(command, {folder, products, {include_folder()}}, kStrangersCompileLimit);
+  return {finished.succeeded ? products / "stage.so" : "", std::move(finished.output)};
 }
 
 fs::path compile_own(const fs::path& source, const std::string& function, const Target& target) {

@@ -8,6 +8,8 @@
 
 namespace histeq {
 
+class Sandbox;
+
 /// What to compile for: nvcc's flags for a GPU, or for the simulator.
 struct Target {
   std::vector<std::string> flags;  ///< The `-gencode` flags.
@@ -17,6 +19,12 @@ struct Target {
   /// The GPU that is present, as in 90; or what `CUDAARCHS` names, if it is set.
   static Target gpu(int architecture);
 };
+
+/// A source file's limit.
+inline constexpr std::size_t kMostSourceBytes = std::size_t{1} << 20;
+
+/// What a text includes with quotes, as it is spelt there.
+std::vector<std::string> quoted_includes(std::string_view text);
 
 /// `source`, if it exists, and all that it includes with quotes.
 std::set<fs::path> source_files(const fs::path& source);
@@ -37,6 +45,11 @@ struct Compiled {
 /// @param target what to compile for.
 /// @throws InputError if `source` cannot be read.
 Compiled compile(const fs::path& source, const std::string& function, const Target& target);
+
+/// Compiles a stranger's `source`, a path within `folder`, with a view of that folder alone. The
+/// module lies there too, until the next call.
+Compiled compile_in(const Sandbox& sandbox, const fs::path& folder, const fs::path& source,
+                    const std::string& function, const Target& target);
 
 /// The module of one of the kit's own files. @throws KitError if it does not compile.
 fs::path compile_own(const fs::path& source, const std::string& function, const Target& target);

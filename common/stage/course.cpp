@@ -88,6 +88,10 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
   return {*stage};
 }
 
+const Lab& select_lab(const std::vector<Lab>& course, const std::string& selector) {
+  return *find_lab(course, select_stages(course, selector).front().lab);
+}
+
 Stage select_stage(const std::vector<Lab>& course, const std::string& selector) {
   const std::vector<Stage> stages = select_stages(course, selector);
   if (stages.size() != 1) throw InputError("name one stage, as in {}", stages.at(0).short_id());

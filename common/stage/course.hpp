@@ -2,6 +2,7 @@
 /// The labs and their stages, as the `lab.toml` files describe them.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "common/base/files.hpp"
@@ -17,6 +18,12 @@ struct Rule {
   std::string why;                 ///< What to tell a student who breaks it.
 };
 
+/// What a stage is marked on, as `lab.toml` and the grades name it.
+inline constexpr std::array kCriteria{"correct", "clean", "technique", "speed"};
+
+/// A number for each of kCriteria.
+using Weights = std::array<double, kCriteria.size()>;
+
 /// One exercise.
 struct Stage {
   std::string lab;                 ///< Its folder, such as `02_privatization`.
@@ -29,6 +36,7 @@ struct Stage {
   bool ladder = false;             ///< Whether later stages are measured with this one in place.
   std::vector<std::string> hints;  ///< From gentle to nearly the answer.
   std::vector<Rule> rules;         ///< Its technique.
+  Weights shares{};                ///< How its points are divided. They sum to 1.
 
   /// `02_privatization/shared`.
   [[nodiscard]] std::string id() const { return lab + "/" + name; }
@@ -61,6 +69,9 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
 
 /// The nearest stage of the same kind before `stage` in `all`, or null.
 const Stage* previous_stage(const std::vector<Stage>& all, const Stage& stage);
+
+/// The lab that `LAB` names. @throws InputError.
+const Lab& select_lab(const std::vector<Lab>& course, const std::string& selector);
 
 /// The one stage that `LAB/STAGE` names. @throws InputError.
 Stage select_stage(const std::vector<Lab>& course, const std::string& selector);

@@ -4,6 +4,8 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "common/base/errors.hpp"
 #include "common/stage/course.hpp"
@@ -12,6 +14,7 @@ namespace histeq {
 namespace {
 
 constexpr unsigned kFormat = 1;
+constexpr Weights kUsualShares{0.4, 0.2, 0.2, 0.2};
 
 class Section {
  public:
@@ -101,9 +104,27 @@ std::vector<unsigned> read_blocks(const Section& section) {
   section.fail("blocks", R"(must be "any", "whole_warps", "powers_of_two" or a list of sizes)");
 }
 
-Stage read_stage(const toml::node& node, const std::string& lab) {
+Weights read_shares(const toml::table& parent, const Weights& otherwise) {
+  const toml::node* node = parent.get("weights");
+  if (node == nullptr) return otherwise;
+  if (!node->is_table()) Section::fail(*node, "'weights' must be a table, as in [weights]");
+  const Section section(*node->as_table(),
+                        {kCriteria[0], kCriteria[1], kCriteria[2], kCriteria[3]});
+  Weights shares{};
+  std::ranges::transform(kCriteria, shares.begin(), [&](const char* name) {
+    const auto weight = section.required<double>(name);
+    if (!std::isfinite(weight) || weight < 0) section.fail(name, "must be 0 or more");
+    return weight;
+  });
+  const double total = std::reduce(shares.begin(), shares.end());
+  if (total == 0) Section::fail(*node, "the weights cannot all be 0");
+  for (double& share : shares) share /= total;
+  return shares;
+}
+
+Stage read_stage(const toml::node& node, const std::string& lab, const Weights& shares) {
   const Section section(Section::table_of(node), {"name", "kind", "idea", "blocks", "block",
-                                                  "points", "ladder", "hints", "rule"});
+                                                  "points", "ladder", "hints", "rule", "weights"});
   Stage stage{lab,
               section.required<std::string>("name"),
               section.required<std::string>("kind"),
@@ -116,7 +137,8 @@ Stage read_stage(const toml::node& node, const std::string& lab) {
                            [](const toml::node& hint) {
                              return Section::convert<std::string>(hint, "hints");
                            }),
-              section.list("rule", read_rule)};
+              section.list("rule", read_rule),
+              read_shares(Section::table_of(node), shares)};
   if (stage.name.empty() ||
       stage.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
     section.fail("name", "may hold only a to z, digits and underscores");
@@ -144,11 +166,12 @@ Lab read_lab(const fs::path& manifest) {
     Section::fail(*table.get("format"),
                   "this file is for another release of histeq, which this one cannot read");
   }
-  const Section section(table, {"format", "title", "rule", "stage"});
+  const Section section(table, {"format", "title", "rule", "stage", "weights"});
+  const Weights shares = read_shares(table, kUsualShares);
   Lab lab{
       fs::absolute(manifest).parent_path().filename(), section.required<std::string>("title"), {}};
-  lab.stages =
-      section.list("stage", [&](const toml::node& node) { return read_stage(node, lab.name); });
+  lab.stages = section.list(
+      "stage", [&](const toml::node& node) { return read_stage(node, lab.name, shares); });
   if (section.required<unsigned>("format") == kFormat && lab.stages.empty())
     section.fail("stage", "is missing");
   for (Stage& stage : lab.stages) {

@@ -1,10 +1,13 @@
 #include "common/stage/worker.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+#include <random>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -16,18 +19,29 @@ namespace {
 constexpr std::size_t kGuardBytes = std::size_t{16} << 10;
 constexpr std::size_t kMostWrapperOutput = std::size_t{16} << 10;
 constexpr Seconds kStartLimit{120};
+constexpr Seconds kLimitWithinReply{2};
 constexpr int kOldestArchitecture = 75;
 
 std::pair<Descriptor, Descriptor> socket_pair() {
   std::array<int, 2> ends{-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  // A worker that stops reading must not hang the runner.
+  const timeval patience{10, 0};
+  setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
   return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+// A stage that shrank it would crash the runner.
+Descriptor file_that_only_grows() {
+  Descriptor file(memfd_create("histeq", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL);
+  return file;
 }
 
 Command command_for(const WorkerOptions& options) {
   Command command = options.wrapper;
-  command.push_back(kit::programs() /
-                    (options.backend == Backend::gpu ? "histeq-gpu-worker" : "histeq-sim-worker"));
+  command.push_back(worker_program(options.backend));
+  if (options.quota) command.emplace_back(kConfineOption);
   return command;
 }
 
@@ -44,6 +58,10 @@ std::vector<Region> lay_out(const Job& job, std::size_t guard) {
 
 }  // namespace
 
+fs::path worker_program(Backend backend) {
+  return kit::programs() / (backend == Backend::gpu ? "histeq-gpu-worker" : "histeq-sim-worker");
+}
+
 std::string Outcome::describe() const {
   const Observations& seen = reply.observations;
   if (!seen.findings.empty()) return seen.findings.front().message;
@@ -57,10 +75,10 @@ Worker::Worker(WorkerOptions options) : Worker(std::move(options), socket_pair()
 Worker::Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets)
     : options_(std::move(options)),
       socket_(std::move(sockets.first)),
-      arena_file_(memfd_create("histeq", MFD_CLOEXEC)),
+      arena_file_(file_that_only_grows()),
       arena_(arena_file_.get()),
       channel_(socket_.get()),
-      child_(command_for(options_), {sockets.second.get(), arena_file_.get()}) {
+      child_(command_for(options_), {sockets.second.get(), arena_file_.get()}, options_.quota) {
   sockets.second = {};
   const std::optional<Device> device =
       child_.await(socket_.get(), kStartLimit) ? channel_.receive<Device>() : std::nullopt;
@@ -92,23 +110,33 @@ bool Worker::stage_inputs(const Job& job, const std::vector<Region>& regions,
   return true;
 }
 
-Reply Worker::await_reply() {
-  if (!child_.await(socket_.get(), options_.limit)) {
-    child_.finish(Seconds(0));
-    return {Ending::timed_out,
-            fmt::format("it was stopped after {:g} s", options_.limit.count()),
-            {},
-            {}};
+Reply Worker::await_reply(std::uint64_t ticket) {
+  Seconds patience = options_.limit;
+  // The worker sends a reply in one piece, so a long wait for the rest is a stage's doing.
+  std::optional<Reply> reply = channel_.receive<Reply>(
+      [&] { return child_.await(socket_.get(), std::exchange(patience, kLimitWithinReply)); });
+  if (reply && reply->ticket == ticket && reply->ending <= Ending::out_of_memory)
+    return std::move(*reply);
+  if (!child_.broken_limit().empty()) {
+    child_.stop();
+    return {Ending::timed_out, "it was stopped " + child_.broken_limit(), {}, {}};
   }
-  if (std::optional<Reply> reply = channel_.receive<Reply>()) return std::move(*reply);
-  return {Ending::crashed, describe_exit(child_.finish(Seconds(1))), {}, {}};
+  const int status = child_.finish(Seconds(1));
+  return {Ending::crashed,
+          child_.broken_limit().empty() && !reply
+              ? describe_exit(status)
+              : "it used the runner's socket, which no stage may",
+          {},
+          {}};
 }
 
 Outcome Worker::call(const Job& job, const CallOptions& options) {
   const std::vector<Region> regions = lay_out(job, options_.guards ? kGuardBytes : 0);
   const bool upload = stage_inputs(job, regions, options);
-  channel_.send(Request{regions, job.steps, options, upload});
-  Outcome outcome{await_reply(), std::nullopt, child_.take_output()};
+  const std::uint64_t ticket = std::random_device()();
+  if (std::exchange(is_paused_, false)) child_.signal(SIGCONT);
+  channel_.send(Request{regions, job.steps, options, upload, ticket});
+  Outcome outcome{await_reply(ticket), std::nullopt, child_.take_output()};
   if (!options_.wrapper.empty() && wrapper_output_.size() < kMostWrapperOutput)
     wrapper_output_ += outcome.output;
   if (outcome.reply.ending != Ending::returned) return outcome;
@@ -126,6 +154,11 @@ Outcome Worker::call(const Job& job, const CallOptions& options) {
 std::span<const std::uint8_t> Worker::contents(std::size_t index) const {
   const Region& region = regions_.at(index);
   return arena_.of(region).subspan(region.before, region.bytes);
+}
+
+void Worker::pause() {
+  child_.signal(SIGSTOP);
+  is_paused_ = true;
 }
 
 Finished Worker::close() {

@@ -2,6 +2,7 @@
 /// The runner's handle on a child process that runs stages.
 #pragma once
 
+#include "common/base/files.hpp"
 #include "common/base/process.hpp"
 #include "common/stage/verify.hpp"
 #include "common/worker/arena.hpp"
@@ -13,11 +14,15 @@ enum class Backend : std::uint8_t { gpu, simulator };
 
 /// How to start a Worker.
 struct WorkerOptions {
-  Backend backend = Backend::gpu;  ///< Which runtime it is linked with.
-  Seconds limit{30};               ///< For each job.
-  Command wrapper = {};            ///< A tool to run it under, such as compute-sanitizer.
-  bool guards = true;              ///< Off under a tool that sees stray accesses for itself.
+  Backend backend = Backend::gpu;   ///< Which runtime it is linked with.
+  Seconds limit{30};                ///< For each job.
+  Command wrapper = {};             ///< A tool to run it under, such as compute-sanitizer.
+  bool guards = true;               ///< Off under a tool that sees stray accesses for itself.
+  std::optional<Quota> quota = {};  ///< For a stranger's code. The worker then confines itself too.
 };
+
+/// The worker that is linked with a backend's runtime.
+fs::path worker_program(Backend backend);
 
 /// What came of a job.
 struct Outcome {
@@ -53,13 +58,16 @@ class Worker {
   /// What buffer `index` held after the last call.
   [[nodiscard]] std::span<const std::uint8_t> contents(std::size_t index) const;
 
+  /// Freezes the worker until its next call, so that it cannot disturb another's.
+  void pause();
+
   /// Lets the worker end by itself, so that its wrapper can report.
   Finished close();
 
  private:
   Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets);
   bool stage_inputs(const Job& job, const std::vector<Region>& regions, const CallOptions& options);
-  Reply await_reply();
+  Reply await_reply(std::uint64_t ticket);
 
   WorkerOptions options_;
   Descriptor socket_;
@@ -71,6 +79,7 @@ class Worker {
   std::vector<Region> regions_;
   std::vector<SharedBytes> uploaded_;
   std::string wrapper_output_;
+  bool is_paused_ = false;
 };
 
 /// The GPU that stages would run on. Device::problem says why if there is none.

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "common/worker/backend.hpp"
+#include "common/worker/confine.hpp"
 #include "common/worker/session.hpp"
 #include "common/worker/wall_clock.hpp"
 
@@ -23,6 +24,8 @@ Device find_device() {
     return device;
   }
   device.name = properties.name;
+  for (const char byte : properties.uuid.bytes)
+    device.uuid += fmt::format("{:02x}", static_cast<std::uint8_t>(byte));
   device.architecture = 10 * properties.major + properties.minor;
   device.multiprocessors = properties.multiProcessorCount;
   device.memory_bytes = properties.totalGlobalMem;
@@ -62,6 +65,14 @@ Reply serve(Session& session, const Request& request) {
   if (!attempt(reply, [&] { session.set_up(request); })) {
     if (reply.message.ends_with("(cudaErrorMemoryAllocation)"))
       reply.ending = Ending::out_of_memory;
+    return reply;
+  }
+  if (request.options.for_marks) {
+    attempt(reply, [&] {
+      reply.microseconds = {session.time_for_marks()};
+      reply.left_threads = session.has_left_threads();
+      session.read_back();
+    });
     return reply;
   }
   backend::begin_observing();
@@ -109,6 +120,7 @@ void serve_all() {
     } else {
       reply.ending = Ending::out_of_memory;
     }
+    reply.ticket = request->ticket;
     std::fflush(stdout);
     channel.send(reply);
   }
@@ -117,13 +129,14 @@ void serve_all() {
 }  // namespace
 }  // namespace histeq
 
-int main() {
-  std::thread(histeq::exit_with_runner).detach();
+int main(int count, char** words) {
   const rlimit no_core_file{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   // By line, so that what a stage printed before it crashed is not lost.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
+    if (count > 1 && words[1] == histeq::kConfineOption) histeq::confine_this_process();
+    std::thread(histeq::exit_with_runner).detach();
     histeq::serve_all();
   } catch (const std::exception& exception) {
     std::fputs(exception.what(), stderr);

@@ -8,19 +8,20 @@
 namespace histeq {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, problem, name, architecture, multiprocessors,
-                                   memory_bytes, driver, runtime)
+                                   memory_bytes, driver, runtime, uuid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, role, on_host, start, before, bytes, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, type, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, arguments, module, helper, block_size, stream)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallOptions, new_session, verify_inputs, poison, stopwatch,
-                                   count_by_line, runs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, regions, steps, options, upload)
+                                   count_by_line, runs, for_marks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, regions, steps, options, upload, ticket)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, other, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, place, tally)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, unsupported, remark, total, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, ending, message, microseconds, observations,
-                                   first_call_microseconds, context_microseconds)
+                                   first_call_microseconds, context_microseconds, ticket,
+                                   left_threads)
 
 template <class Message>
 void Channel::send(const Message& message) {
@@ -35,10 +36,12 @@ void Channel::send(const Message& message) {
 
 // The two ends take turns, so nothing ever follows the newline.
 template <class Message>
-std::optional<Message> Channel::receive() {
+std::optional<Message> Channel::receive(const std::function<bool()>& await_more) {
+  constexpr int kMostReads = 64;
   std::string line;
-  while (!line.ends_with('\n')) {
-    std::array<char, 1 << 14> chunk;
+  for (int reads = 0; !line.ends_with('\n'); ++reads) {
+    if (reads == kMostReads || !await_more()) return std::nullopt;
+    std::array<char, 1 << 16> chunk;
     const ssize_t got = recv(socket_, chunk.data(), chunk.size(), 0);
     if (got == 0 || (got < 0 && errno != EINTR)) return std::nullopt;
     line.append(chunk.data(), std::max<ssize_t>(got, 0));
@@ -53,8 +56,8 @@ std::optional<Message> Channel::receive() {
 template void Channel::send(const Device&);
 template void Channel::send(const Request&);
 template void Channel::send(const Reply&);
-template std::optional<Device> Channel::receive();
-template std::optional<Request> Channel::receive();
-template std::optional<Reply> Channel::receive();
+template std::optional<Device> Channel::receive(const std::function<bool()>&);
+template std::optional<Request> Channel::receive(const std::function<bool()>&);
+template std::optional<Reply> Channel::receive(const std::function<bool()>&);
 
 }  // namespace histeq

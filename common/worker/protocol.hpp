@@ -3,6 +3,7 @@
 /// buffers' bytes lie in a shared *arena*. A worker never sees the expected answer.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "common/simulator/observations.hpp"
@@ -13,6 +14,8 @@ namespace histeq {
 inline constexpr int kSocketDescriptor = 3;  ///< In the worker.
 inline constexpr int kArenaDescriptor = 4;   ///< In the worker.
 
+inline constexpr std::string_view kConfineOption = "--confine";  ///< See confine_this_process().
+
 /// A worker's first message.
 struct Device {
   std::string problem;           ///< Why there is no device to use; empty if there is one.
@@ -22,6 +25,7 @@ struct Device {
   std::size_t memory_bytes = 0;  ///< Its global memory.
   int driver = 0;                ///< The newest CUDA that the driver runs, as in 13000.
   int runtime = 0;               ///< The toolkit's version, likewise.
+  std::string uuid;              ///< Tells it from the machine's other GPUs.
 };
 
 /// "12.9" for a Device's 12090.
@@ -53,6 +57,8 @@ struct CallOptions {
   std::string stopwatch = {};  ///< The compiled stopwatch, if the calls are to be timed.
   bool count_by_line = false;  ///< Ask the simulator for Observations::lines.
   unsigned runs = 0;           ///< How many calls to time, or 0 to let their length decide.
+  /// Make one call in all, and time it, with whatever it puts on any stream.
+  bool for_marks = false;
 };
 
 /// From the runner.
@@ -61,6 +67,8 @@ struct Request {
   std::vector<Step> steps;      ///< The calls.
   CallOptions options;          ///< How to make them.
   bool upload = true;           ///< The arena holds new inputs.
+  std::uint64_t ticket =
+      0;  ///< Repeated in the reply, which a stage therefore cannot simply print.
 };
 
 /// How a job's calls ended.
@@ -82,6 +90,8 @@ struct Reply {
   Observations observations;           ///< The simulator's.
   double first_call_microseconds = 0;  ///< By the wall clock, the call before the timed ones.
   double context_microseconds = 0;  ///< In the first reply: starting CUDA and making its context.
+  std::uint64_t ticket = 0;         ///< The request's.
+  bool left_threads = false;  ///< A call for marks ended with more threads than it began with.
 };
 
 /// One end of the socket. It sends and receives Device, Request and Reply.
@@ -95,8 +105,9 @@ class Channel {
   void send(const Message& message);
 
   /// Waits for a message. Gives nothing if the other end has closed or makes no sense.
+  /// @param await_more called before each read; false gives up.
   template <class Message>
-  std::optional<Message> receive();
+  std::optional<Message> receive(const std::function<bool()>& await_more = [] { return true; });
 
  private:
   int socket_;

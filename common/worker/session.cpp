@@ -1,9 +1,11 @@
 #include "common/worker/session.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 
+#include "common/base/usage.hpp"
 #include "common/worker/backend.hpp"
 #include "common/worker/wall_clock.hpp"
 
@@ -43,6 +45,7 @@ Session::Session(unsigned multiprocessors, const Arena& arena)
 }
 
 void Session::set_up(Request request) {
+  if (request.options.for_marks && own_threads_ == 0) own_threads_ = usage_of(getpid()).threads;
   if (request.options.new_session) forget_kept();
   if (request.regions != request_.regions) allocate(request.regions);
   request_ = std::move(request);
@@ -149,9 +152,11 @@ void Session::call() {
 
 double Session::time_once() {
   if (!request_.regions.front().on_host) {
-    return load<Stopwatch>(request_.options.stopwatch, "histeq_time")(*this, streams_[0].get());
+    return load<Stopwatch>(request_.options.stopwatch, "histeq_time")(*this, streams_[0].get(),
+                                                                      request_.options.for_marks);
   }
   prepare();
+  HISTEQ_CHECK(cudaDeviceSynchronize());
   return wall_microseconds("frames", [&] { run(); });
 }
 
@@ -165,6 +170,16 @@ std::vector<double> Session::time() {
   while (samples.size() < wanted()) samples.push_back(time_once());
   finish();
   return samples;
+}
+
+double Session::time_for_marks() {
+  const double microseconds = time_once();
+  finish();
+  return microseconds;
+}
+
+bool Session::has_left_threads() const {
+  return !request_.regions.front().on_host && usage_of(getpid()).threads > own_threads_;
 }
 
 void Session::read_back() {

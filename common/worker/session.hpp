@@ -32,6 +32,12 @@ class Session final : private Timed {
   /// Repeats the calls under the stopwatch, or by the wall clock if they run from host to host.
   std::vector<double> time();
 
+  /// In place of call(): makes the calls once, and times all that they set going.
+  double time_for_marks();
+
+  /// Whether stages that only queue work have started threads which are still there.
+  [[nodiscard]] bool has_left_threads() const;
+
   /// Copies the outputs to the arena, and the inputs too if they are to be verified.
   void read_back();
 
@@ -65,6 +71,7 @@ class Session final : private Timed {
   double time_once();
 
   unsigned multiprocessors_;
+  unsigned own_threads_ = 0;
   const Arena& arena_;
   Request request_;
   std::vector<Allocation> allocations_;

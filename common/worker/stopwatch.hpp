@@ -18,7 +18,8 @@ class Timed {
   ~Timed() = default;
 };
 
-/// The type of the stopwatch's symbol `histeq_time`: one run on `stream`, in microseconds.
-using Stopwatch = double (*)(Timed& work, cudaStream_t stream);
+/// The type of the stopwatch's symbol `histeq_time`: one run on `stream`, in microseconds. With
+/// `every_stream`, work on other streams waits for the start and delays the stop.
+using Stopwatch = double (*)(Timed& work, cudaStream_t stream, bool every_stream);
 
 }  // namespace histeq

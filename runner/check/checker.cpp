@@ -58,10 +58,8 @@ class Check {
   }
 
   [[nodiscard]] Runs runs(bool large) const {
-    std::vector<unsigned> blocks =
-        options_.only_block ? std::vector{*options_.only_block} : stage_.blocks;
-    std::ranges::stable_partition(blocks, [&](unsigned block) { return block == stage_.block; });
-    return {blocks, options_.only_case, large, options_.seed};
+    return {options_.only_block ? std::vector{*options_.only_block} : usual_block_first(stage_),
+            options_.only_case, large, options_.seed};
   }
 
   [[nodiscard]] StageRunner runner(const Compiled& compiled, const Target& target,
@@ -104,12 +102,7 @@ class Check {
     auto [seen, failure] = simulator.count(input, stage_.block, false);
     conclude({1, std::move(failure), {}, ""}, verdict);
     if (verdict.status != Status::passed) return verdict;
-    if (const std::string broken = broken_rules(stage_, seen.total); !broken.empty()) {
-      verdict.status = Status::wrong_technique;
-      verdict.detail = fmt::format(
-          "The answers are right, but not by this stage's technique. On {} with {} threads a "
-          "block:\n{}",
-          input.name(), stage_.block, broken);
+    if (!judge_technique(seen.total, verdict)) {
       verdict.repeat =
           fmt::format("{} profile {}", kit::command(), stage_arguments(stage_, source_));
     }

@@ -115,7 +115,8 @@ void explain_ending(const Reply& reply, Verdict& verdict) {
       break;
     case Ending::timed_out:
       verdict.status = Status::timed_out;
-      verdict.cause = cause_of_finding({"endless_loop", {}, {}, ""});
+      if (reply.message.starts_with("it was stopped after"))
+        verdict.cause = cause_of_finding({"endless_loop", {}, {}, ""});
       break;
     case Ending::unloadable:
       verdict.status = Status::compile_error;

@@ -39,6 +39,12 @@ auto rank(const Failure& failure) {
 
 }  // namespace
 
+std::vector<unsigned> usual_block_first(const Stage& stage) {
+  std::vector<unsigned> blocks = stage.blocks;
+  std::ranges::stable_partition(blocks, [&](unsigned block) { return block == stage.block; });
+  return blocks;
+}
+
 std::unique_ptr<Worker> StageRunner::borrow() {
   const std::scoped_lock lock(mutex_);
   if (idle_.empty()) return std::make_unique<Worker>(options_);
@@ -56,6 +62,8 @@ Outcome StageRunner::call(Worker& worker, const Case& input, unsigned block_size
                           const CallOptions& options, std::string& shape) const {
   const Job job = with_parts(kind_.make(input), {{part_.module, block_size, part_.helper}});
   Outcome outcome = worker.call(job, options);
+  if (overlooks_findings_ && outcome.reply.ending == Ending::returned && !outcome.mismatch)
+    outcome.reply.observations.findings.clear();
   if (outcome.mismatch && outcome.mismatch->type == Mismatch::Type::wrong_values) {
     shape = kind_.diagnose(job, worker.contents(outcome.mismatch->buffer), options.poison);
   }

@@ -25,6 +25,9 @@ struct Runs {
   std::uint32_t seed = kDefaultSeed;  ///< For the cases.
 };
 
+/// A stage's block sizes with the usual one first, for Runs::blocks.
+std::vector<unsigned> usual_block_first(const Stage& stage);
+
 /// What the runs came to.
 struct Swept {
   std::size_t runs = 0;                  ///< How many were made.
@@ -47,6 +50,9 @@ class StageRunner {
   std::pair<Observations, std::optional<Failure>> count(const Case& input, unsigned block_size,
                                                         bool by_line);
 
+  /// From now on a right answer passes, whatever the simulator found on the way to it.
+  void overlook_findings() { overlooks_findings_ = true; }
+
   /// Ends the workers. @returns what the first one that failed to exit cleanly printed.
   Finished close();
 
@@ -61,6 +67,7 @@ class StageRunner {
   const Kind& kind_;
   Part part_;
   WorkerOptions options_;
+  bool overlooks_findings_ = false;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Worker>> idle_;
 };

@@ -46,4 +46,16 @@ std::string broken_rules(const Stage& stage, Tally counts) {
   return text;
 }
 
+bool judge_technique(const Tally& counts, Verdict& verdict) {
+  const Stage& stage = verdict.stage;
+  const std::string broken = broken_rules(stage, counts);
+  if (broken.empty()) return true;
+  verdict.status = Status::wrong_technique;
+  verdict.detail = fmt::format(
+      "The answers are right, but not by this stage's technique. On {} with {} threads a "
+      "block:\n{}",
+      find_kind(stage.kind).profile_case.name(), stage.block, broken);
+  return false;
+}
+
 }  // namespace histeq

@@ -5,6 +5,7 @@
 #include "common/simulator/observations.hpp"
 #include "common/stage/course.hpp"
 #include "reference/kinds/kind.hpp"
+#include "runner/check/verdict.hpp"
 
 namespace histeq {
 
@@ -13,5 +14,8 @@ void validate_rules(const Stage& stage);
 
 /// A paragraph for each rule that `counts`, taken on the kind's profile case, break.
 std::string broken_rules(const Stage& stage, Tally counts);
+
+/// Whether `counts` keep the rules of the verdict's stage. If not, the verdict says so.
+bool judge_technique(const Tally& counts, Verdict& verdict);
 
 }  // namespace histeq

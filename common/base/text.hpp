@@ -1,0 +1,25 @@
+/// @file
+/// Small changes to text, most of them to keep other people's text from acting as anything else.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace histeq {
+
+/// With A to Z made small.
+std::string lower_case(std::string text);
+
+/// With each `from`, which is not empty, changed to `to`.
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// Without a terminal's colour codes, and without control characters but tab and newline.
+std::string printable(std::string_view text);
+
+/// A quoted CSV cell that no spreadsheet takes for a formula.
+std::string csv_text(std::string_view text);
+
+/// Fit for an HTML element or a quoted attribute.
+std::string html_text(std::string_view text);
+
+}  // namespace histeq
