@@ -25,6 +25,7 @@ add_subdirectory(reference)
 add_subdirectory(benchmarks)
 add_subdirectory(runner)
 add_subdirectory(library)
+include(cmake/package.cmake)
 
 if(HISTEQ_BUILD_TESTS)
   enable_testing()

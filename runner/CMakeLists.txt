@@ -14,3 +14,4 @@ target_compile_options(histeq PRIVATE -O0)
 add_dependencies(histeq histeq-gpu-worker histeq-sim-worker)
 
 add_subdirectory(report)
+add_subdirectory(equalize)

@@ -1,6 +1,7 @@
 #include "runner/cli/bench.hpp"
 #include "runner/cli/images.hpp"
 #include "runner/cli/learning.hpp"
+#include "runner/cli/report.hpp"
 
 namespace histeq::cli {
 namespace {
@@ -13,6 +14,7 @@ int run_command_line(int count, char** words) {
   add_check(line);
   add_profile(line);
   add_bench(line, typed);
+  add_report(line, typed);
   add_equalize(line);
   add_guidance(line);
   return line.run(count, words);

@@ -151,7 +151,7 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
       std::hash<std::string>{}(fmt::format("{}{}", wrapper, fmt::join(command, "\n")));
   const std::size_t contents = fingerprint(file);
   const fs::path module =
-      kit::programs() / "stages" / fmt::format("{:016x}/{:016x}.so", recipe, contents);
+      kit::cache() / "stages" / fmt::format("{:016x}/{:016x}.so", recipe, contents);
   const fs::path log = fs::path(module).replace_extension(".log");
   // Several stages borrow one helper at the same moment, and the first compiles it for all.
   FolderLock turn(module.parent_path(), FolderLock::kExclusive);

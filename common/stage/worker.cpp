@@ -121,7 +121,7 @@ Reply Worker::await_reply(std::uint64_t ticket) {
     child_.stop();
     return {Ending::timed_out, "it was stopped " + child_.broken_limit(), {}, {}};
   }
-  const int status = child_.finish(Seconds(1));
+  const int status = child_.finish(Seconds(5));
   return {Ending::crashed,
           child_.broken_limit().empty() && !reply
               ? describe_exit(status)
@@ -142,7 +142,8 @@ Outcome Worker::call(const Job& job, const CallOptions& options) {
   if (outcome.reply.ending != Ending::returned) return outcome;
   for (std::size_t i = 0; i < regions.size() && !outcome.mismatch; ++i) {
     const Role role = regions[i].role;
-    if (role == Role::output || (role == Role::input && options.verify_inputs)) {
+    if ((role == Role::output && options.verify_outputs) ||
+        (role == Role::input && options.verify_inputs)) {
       outcome.mismatch =
           verify(job.buffers[i], arena_.of(regions[i]), regions[i].before, options.poison);
       if (outcome.mismatch) outcome.mismatch->buffer = i;

@@ -59,6 +59,7 @@ struct CallOptions {
   unsigned runs = 0;           ///< How many calls to time, or 0 to let their length decide.
   /// Make one call in all, and time it, with whatever it puts on any stream.
   bool for_marks = false;
+  bool verify_outputs = true;  ///< Compare them. Off where nobody has worked out the answer.
 };
 
 /// From the runner.
