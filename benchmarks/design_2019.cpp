@@ -40,8 +40,7 @@ Trial design_2019_trial(const Target& target, unsigned block_size, bool transfer
   return {transfers ? "peer/2019_transfers" : "peer/2019_kernels",
           &find_kind(transfers ? "equalize_frames" : "equalize"),
           transfers ? make_job<true> : make_job<false>,
-          {{compile_own(kit::root() / "benchmarks/peers/design_2019.cu", "design_2019", target),
-            block_size}}};
+          {{compile_own(kit::root() / "benchmarks/peers/design_2019.cu", "", target), block_size}}};
 }
 
 std::vector<Trial> design_2019_trials(const std::vector<Stage>& stages, const Machine& machine,

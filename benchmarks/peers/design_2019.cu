@@ -112,3 +112,7 @@ void design_2019(const std::uint8_t* pixels, unsigned width, unsigned height, st
       cudaMemcpyAsync(out, device.after.get(), bytes, cudaMemcpyDeviceToHost, launch.stream));
   HISTEQ_CHECK(cudaStreamSynchronize(launch.stream));
 }
+
+// The lab header does not declare this function, so its entry has to come after it.
+#define HISTEQ_FUNCTION design_2019
+#include <histeq/entry.cuh>

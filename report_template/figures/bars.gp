@@ -9,7 +9,7 @@ if (columns > 1) { eval legend(1, 0) }
 
 start = wide ? 10.0**floor(log10(least / 1.2)) : 0
 if (wide) { eval log_ticks("x", start, most * (most / start)**0.13) } else { set xrange [0:most * 1.15] }
-set xlabel axis . (wide ? word_logarithmic : "")
+eval x_label('axis . (wide ? word_logarithmic : "")')
 set yrange [rows + 0.5:0.5]
 set ytics scale 0 ("" 0)
 set for [i = 1:rows] ytics add (row[i] i)

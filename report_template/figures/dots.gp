@@ -7,7 +7,7 @@ eval stamp
 eval legend(0, 0)
 
 eval log_ticks("x", least / 1.3, most * 1.3)
-set xlabel axis . word_logarithmic
+eval x_label('axis . word_logarithmic')
 set yrange [rows + 0.6:0.4]
 set ytics scale 0 ("" 0)
 set for [i = 1:rows] ytics add (row[i] i)

@@ -13,23 +13,22 @@ do for [side = 0:1] {
   eval margins(left, width - left - 278, 26, 218)
   unset border
   unset tics
-  unset xlabel
   set xrange [*:*] noextend
   set yrange [*:*] noextend
   unset label
   set label (side ? word_after : word_before) at graph 0.5, screen 1 - 13.0 / height center font ",13"
   eval sprintf('plot $%s matrix using 1:(-$2):3 with image', side ? "after" : "before")
 
-  eval margins(left, width - left - 278, 200, 50)
+  eval margins(left, width - left - 278, 200, 54)
   unset label
   set border 11 linecolor rgb gray
   set xrange [-2:257]
   set yrange [0:share_max * 1.08]
   set y2range [0:104]
-  set xtics (0, 64, 128, 192, 255) nomirror out scale 0.5 textcolor rgb ink
+  set xtics (0, 64, 128, 192, 255) offset 0, 0.3 nomirror out scale 0.5 textcolor rgb ink
   set ytics autofreq nomirror out scale 0.5 textcolor rgb colour[1] offset 0.5, 0 font ",11"
   set y2tics 25 nomirror out scale 0.5 textcolor rgb colour[6] offset -0.5, 0 font ",11"
-  set xlabel word_level
+  eval x_label('word_level')
   if (side == 0) {
     set label word_share at screen 14.0 / width, graph 0.5 center rotate by 90 textcolor rgb colour[1]
   } else {

@@ -28,6 +28,7 @@ begin = 'set terminal svg size width,height noenhanced font "Helvetica,Arial,Lib
 margins(left, right, top, bottom) = sprintf('set lmargin at screen %f; set rmargin at screen %f; set tmargin at screen %f; set bmargin at screen %f', \
   1.0 * left / width, 1 - 1.0 * right / width, 1 - 1.0 * top / height, 1.0 * bottom / height)
 stamp = 'set label 999 machine at screen 1 - 6.0 / width, 7.0 / height right font ",10" textcolor rgb (borrowed ? 0xB34700 : gray)'
+x_label(text) = sprintf('set label %s at graph 0.5, screen 22.0 / height center', text)
 
 # A legend across the top, as the commands that draw entry i. `swatch` picks boxes over markers.
 slot(extra) = max(1, min(columns + extra, floor((width - 40) / (column_width * letter + 34))))
@@ -35,7 +36,9 @@ legend_height(extra) = 18 * ((columns + extra - 1) / slot(extra) + 1) + 10
 legend_step(extra) = min((width - 40.0) / slot(extra), column_width * letter + 60)
 legend_x(i, extra) = ((width - slot(extra) * legend_step(extra)) / 2 + 14 + (i - 1) % slot(extra) * legend_step(extra)) / width
 legend_y(i, extra) = 1 - (13.0 + 18 * ((i - 1) / slot(extra))) / height
-legend(swatch, extra) = sprintf('do for [i = 1:columns] { set label column[i] at screen legend_x(i, %d), legend_y(i, %d) left point pt (%d ? 5 : marker[nth(i)]) ps 0.9 lc rgb colour[nth(i)] offset 0.5, 0 }', extra, extra, swatch)
+legend_entry(text, point, i, extra) = sprintf('set label %s at screen %f, %f left; set label "" at screen %f, %f point %s', \
+  text, legend_x(i, extra) + 11.0 / width, legend_y(i, extra), legend_x(i, extra), legend_y(i, extra), point)
+legend(swatch, extra) = sprintf('do for [i = 1:columns] { eval legend_entry("column[i]", "pt (%d ? 5 : marker[nth(i)]) ps 0.9 lc rgb colour[nth(i)]", i, %d) }', swatch, extra)
 
 # Ticks for a logarithmic axis, written out in full: powers of ten, with 2 and 5 on a short one.
 plain(v) = v >= 1e6 ? sprintf("%.0f,000,000", v / 1e6) : v >= 1e3 ? sprintf("%.0f,000", v / 1e3) : sprintf("%g", v)
@@ -49,4 +52,5 @@ unset key
 set border 3 linecolor rgb gray
 set tics nomirror out scale 0.5 textcolor rgb ink
 set style line 99 linecolor rgb 0xE2E2E2 linewidth 1 dashtype solid
+set xtics offset 0, 0.3
 set errorbars 0.5

@@ -136,6 +136,8 @@ std::vector<const Measurement*> Evidence::matches(const Query& query) const {
     if (!from.by_subject.contains(subject)) continue;
     const Stage* part = stage(subject);
     const bool is_part = query.whole && part != nullptr && part->kind != "equalize";
+    // Other labs have pipelines of their own.
+    if (is_part && std::ranges::count(kPipelineKinds, part->kind) == 0) continue;
     for (const std::size_t index : from.by_subject.at(subject)) {
       const Measurement& entry = from.file.entries[index];
       if (entry.variant == (is_part ? "whole" : query.variant) &&

@@ -147,7 +147,7 @@ class Expander {
 }  // namespace
 
 std::string Label::plain() const {
-  return code + (code.empty() || text.empty() ? "" : "  ") + text;
+  return code + (code.empty() || text.empty() ? "" : ": ") + text;
 }
 
 std::string Label::markdown() const {

@@ -53,7 +53,9 @@ std::size_t text_width(std::string_view text) {
 std::string format_number(double number) { return rounded(number, decimals_for(number)); }
 
 std::string format_spread(double number, double spread) {
-  return format_number(number) + "\u00a0±\u00a0" + rounded(spread, decimals_for(number));
+  const bool is_tiny = spread * std::pow(10, decimals_for(number)) < 0.5;
+  return format_number(number) + "\u00a0±\u00a0" +
+         rounded(spread, decimals_for(number) + (is_tiny ? 1 : 0));
 }
 
 std::string format_duration(double microseconds) {

@@ -21,7 +21,7 @@ std::size_t text_width(std::string_view text);
 /// Three significant digits, or all that stand before the point.
 std::string format_number(double number);
 
-/// `number`, and `spread` to the same place.
+/// `number`, and `spread` to the same place, or to one more if it would be 0 there.
 std::string format_spread(double number, double spread);
 
 /// With the unit that suits it.

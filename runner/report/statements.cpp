@@ -12,6 +12,8 @@
 namespace histeq::report {
 namespace {
 
+using Both = std::pair<const Measurement*, const Measurement*>;
+
 // A tag's arguments, and what they mean.
 class Call : public Scope {
  public:
@@ -25,6 +27,15 @@ class Call : public Scope {
   [[nodiscard]] Query asked(std::size_t index) const { return query(word(index)); }
   [[nodiscard]] const Measurement* entry(std::size_t index) const {
     return evidence.timed(asked(index));
+  }
+  // Both entries, or neither if `any_input` has led them to different inputs.
+  [[nodiscard]] Both both() const {
+    const Measurement* a = entry(1);
+    const Measurement* b = entry(2);
+    if (a == nullptr || b == nullptr) return {};
+    const bool drifted =
+        (asked(1).any_input || asked(2).any_input) && (a->size != b->size || a->scene != b->scene);
+    return drifted ? Both() : Both(a, b);
   }
   [[nodiscard]] std::string missing() const { return words.say("missing_number"); }
 
@@ -47,9 +58,8 @@ class Call : public Scope {
 
   template <class Show>
   [[nodiscard]] std::string about_ratio(Show show) const {
-    const Measurement* a = entry(1);
-    const Measurement* b = entry(2);
-    return a == nullptr || b == nullptr ? missing() : show(a->time() / b->time());
+    const auto [a, b] = both();
+    return a == nullptr ? missing() : show(a->time() / b->time());
   }
 
   [[nodiscard]] std::string fact(bool own, std::string (*show)(std::string_view)) const {
@@ -79,10 +89,8 @@ bool is_faster(const Measurement* a, const Measurement* b) {
 }
 
 std::string compare(const Call& call) {
-  const Measurement* a = call.entry(1);
-  const Measurement* b = call.entry(2);
-  if (a == nullptr || b == nullptr)
-    return call.words.say("incomparable", {call.name(1), call.name(2)});
+  const auto [a, b] = call.both();
+  if (a == nullptr) return call.words.say("incomparable", {call.name(1), call.name(2)});
   const auto [least, most] = std::minmax({a->time(), b->time()});
   return call.words.say(is_faster(a, b)   ? "faster"
                         : is_faster(b, a) ? "slower"
@@ -166,7 +174,7 @@ const std::map<std::string, std::string (*)(const Call&)>& statements() {
 const std::map<std::string, bool (*)(const Call&)>& conditions() {
   static const std::map<std::string, bool (*)(const Call&)> all{
       {"has", [](const Call& c) { return std::ranges::all_of(c.arguments(), [&](auto& text) { return c.evidence.timed(c.query(text)) != nullptr; }); }},
-      {"faster", [](const Call& c) { return is_faster(c.entry(1), c.entry(2)); }},
+      {"faster", [](const Call& c) { return std::apply(is_faster, c.both()); }},
       {"swept", is_swept},
       {"unfinished", [](const Call& c) { return !c.stages(false).empty(); }},
       {"course", [](const Call& c) { return c.stages(true).size() + c.stages(false).size() > 0; }},

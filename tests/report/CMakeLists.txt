@@ -1,0 +1,1 @@
+target_sources(histeq-tests PRIVATE design_2019_test.cpp report_test.cpp results_test.cpp text_test.cpp)

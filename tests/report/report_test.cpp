@@ -1,0 +1,111 @@
+// The command, with gnuplot and pandoc.
+#include "runner/report/folder.hpp"
+#include "tests/report/sample_results.hpp"
+
+namespace histeq {
+namespace {
+
+// The kit as students get it: no solutions/, and here only its first lab.
+fs::path handout_in(const fs::path& folder) {
+  const fs::path root = folder / "kit";
+  fs::create_directories(root / "labs/00_first_kernel");
+  for (const char* part :
+       {"report_template", "benchmarks", "common", "labs/00_first_kernel/lab.toml"})
+    fs::create_symlink(kit::root() / part, root / part);
+  return root;
+}
+
+TEST(Report, ThePublishedResultsGiveTheSameWholeReportTwice) {
+  const fs::path folder = test_folder();
+  for (const char* name : {"a", "b c"}) {
+    const Ran ran = run_histeq(folder, {"report", published_results(), "-o", name});
+    ASSERT_EQ(ran.status, 0) << ran.errors;
+    EXPECT_EQ(ran.errors, "");
+  }
+  for (const char* file :
+       {"report.html", "report.docx", "report.md", "results.csv", "figures/ladder.svg"})
+    EXPECT_TRUE(read_file(folder / "a" / file) == read_file(folder / "b c" / file)) << file;
+  const std::string html = read_file(folder / "a/report.html");
+  const Measurements published = parse_measurements(read_file(published_results()), "");
+  for (const char* fact : {"commit", "seed", "gpu", "command"})
+    EXPECT_TRUE(html.find(published.fact(fact)) != html.npos) << fact;
+  for (const char* left_over : {"src=\"figures", "{{", ":::", "src=\"http"})
+    EXPECT_TRUE(html.find(left_over) == html.npos) << left_over;
+  EXPECT_THAT(read_file(folder / "a/figures/ladder.svg"), HasSubstr("08/fused"));
+}
+
+TEST(Report, AStudentsWorkSurvivesAndTheirTextStaysText) {
+  const fs::path folder = test_folder();
+  const fs::path root = handout_in(folder);
+  const std::string name = "<b>*a*`touch marker`'`touch marker`$x$";
+  write_file(folder / "r.json", results_json({timed("00_first_kernel/gray/" + name + "/8x8/32", 2),
+                                              timed("00_first_kernel/gray/" + name + "/8x8/64", 1)},
+                                             name));
+  const std::string analysis =
+      "\xef\xbb\xbf---\r\nauthor: [学生]\r\n---\r\n\r\nMy {{own}} finding.\r\n";
+  write_file(folder / "out/analysis.md", analysis);
+  write_file(folder / "out/report.docx", "edited in Word");
+  const Ran ran = run_histeq(folder, {"report", "r.json", "-o", "out", "--lang", "zh"}, root);
+  ASSERT_EQ(ran.status, 0) << ran.errors;
+
+  EXPECT_EQ(read_file(folder / "out/analysis.md"), analysis);
+  EXPECT_EQ(read_file(folder / "out/report-earlier.docx"), "edited in Word");
+  const std::string html = read_file(folder / "out/report.html");
+  for (const char* wanted :
+       {"<p class=\"author\">学生", "My {{own}} finding.", "&lt;b&gt;*a*`touch marker`", "直方图"})
+    EXPECT_TRUE(html.find(wanted) != html.npos) << wanted;
+  EXPECT_THAT(read_file(folder / "out/figures/blocks-00_first_kernel_gray.svg"),
+              HasSubstr("`touch marker`’`touch marker`"));
+}
+
+TEST(Report, AFolderReplacesOnlyWhatItWrote) {
+  const fs::path path = test_folder();
+  report::Folder(path).write(
+      {{"report.md", "1"}, {"figures/old.svg", "1"}, {"figures/drawn_on.svg", "1"}});
+  write_file(path / "figures/drawn_on.svg", "mine");
+  report::Folder second(path);
+  second.write({{"report.md", "2"}});
+  second.remove_stale_figures();
+  EXPECT_FALSE(fs::exists(path / "report-earlier.md"));
+  EXPECT_FALSE(fs::exists(path / "figures/old.svg"));
+  EXPECT_EQ(read_file(path / "figures/drawn_on.svg"), "mine");
+
+  write_file(path / "report.md", "mine");
+  report::Folder(path).write({{"report.md", "3"}});
+  EXPECT_EQ(read_file(path / "report-earlier.md"), "mine");
+  EXPECT_EQ(read_file(path / "report.md"), "3");
+}
+
+TEST(Report, WithNoFileItMeasuresTheStudentsStagesFirst) {
+  const fs::path folder = test_folder();
+  const fs::path root = handout_in(folder);
+  fs::copy_file(stage_named("00/gray").file(true), root / "labs/00_first_kernel/gray.cu");
+  const Ran ran = run_histeq(folder, {"report", "--seed", "5"}, root);
+  ASSERT_EQ(ran.status, 0) << ran.errors;
+  EXPECT_THAT(ran.output, HasSubstr("1 of 1 stages have results"));
+  EXPECT_THAT(ran.output, HasSubstr("There was no GPU"));
+  const Measurements own = parse_measurements(read_file(folder / "report/results.json"), "");
+  EXPECT_EQ(own.fact("files"), "labs");
+  EXPECT_EQ(own.fact("seed"), "5");
+  EXPECT_THAT(read_file(folder / "report/report.md"),
+              testing::ContainsRegex("`00/gray` \\| 640×360 \\| [0-9,]+ \\|"));
+}
+
+TEST(Report, BadInputWritesNothing) {
+  const fs::path folder = test_folder();
+  write_file(folder / "cut.json", read_file(published_results()).substr(0, 5000));
+  for (const auto& [arguments, cause] : std::vector<std::pair<Command, std::string>>{
+           {{"report", "cut.json"}, "cut.json is cut short"},
+           {{"report", "--lang", "fr"}, "there are en, zh"},
+           {{"report", published_results(), "--figures", "nothing"}, "no figure 'nothing'"},
+           {{"report", "--compare", published_results(), "absent.json"},
+            "cannot read absent.json"}}) {
+    const Ran ran = run_histeq(folder, arguments);
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.errors, HasSubstr(cause));
+  }
+  EXPECT_FALSE(fs::exists(folder / "report"));
+}
+
+}  // namespace
+}  // namespace histeq

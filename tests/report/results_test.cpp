@@ -1,0 +1,100 @@
+// Reading results files, and comparing two.
+#include "runner/report/changes.hpp"
+#include "tests/report/sample_results.hpp"
+
+namespace histeq {
+namespace {
+
+using testing::ContainsRegex;
+
+std::string error_in(const std::string& json) {
+  return input_error_of([&] { parse_measurements(json, "r.json"); });
+}
+
+std::string changes(const std::string& a, const std::string& b) {
+  return report::find_changes(parse_measurements(a, "a"), parse_measurements(b, "b")).summary;
+}
+
+TEST(Results, NamesAreTakenApart) {
+  const Measurements read = parse_measurements(
+      "\xef\xbb\xbf" + results_json({timed("07_transfers/graph/my photo/64x32/256/frames:8", 80),
+                                     timed("01_global_atomics/apply/flat/5x4/201/whole", 3)}),
+      "r.json");
+  ASSERT_EQ(read.entries.size(), 2);
+  const Measurement& frames = read.entries[0];
+  EXPECT_EQ(std::tie(frames.subject, frames.scene, frames.size, frames.block),
+            std::tuple("07_transfers/graph", "my photo", Size{64, 32}, 256U));
+  EXPECT_EQ(frames.time(), 10);
+  EXPECT_EQ(read.entries[1].variant, "whole");
+  EXPECT_EQ(read.fact("seed"), "7");
+}
+
+TEST(Results, DamageIsNamed) {
+  const std::string entry = timed("peer/cub/photo/8x8", 100);
+  const std::string good = results_json({entry});
+  const auto with = [&](const char* from, const char* to) { return replaced(good, from, to); };
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "r.json is empty"},
+      {good.substr(0, good.size() / 2), "is cut short"},
+      {"<html>", "is not JSON: parse error at line 1"},
+      {std::string("\xff\xfe{\0", 4), "UTF-16"},
+      {"subject,scene,width\n", "is the CSV"},
+      {"[1, 2]", "was not written by `histeq bench`"},
+      {R"({"context": {}, "benchmarks": []})", "no 'histeq_format'"},
+      {with("\"histeq_format\": 1", "\"histeq_format\": 2"), "has format 2"},
+      {with("\"seed\": 7", "\"seed\": \"$(x)\""), "'seed'"},
+      {with("\"simulated\"", "\"other\""), "no list 'simulated'"},
+      {with("\"real_time\":100", "\"real_time\":\"100\""), "its 'real_time' is not a number"},
+      {with("\"real_time\":100", "\"real_time\":-100"), "out of range"},
+      {with("\"real_time\":100", "\"real_time\":10"), "not between its quartiles"},
+      {with("\"us\"", "\"ms\""), "'time_unit'"},
+      {with("/photo/8x8", ""), "entry 1 of 'benchmarks' (\"peer/cub/"},
+      {results_json({entry, entry}), "entry 2 of 'benchmarks'"}};
+  for (const auto& [json, cause] : cases) EXPECT_THAT(error_in(json), HasSubstr(cause));
+  EXPECT_EQ(error_in(good), "no error");
+}
+
+TEST(Results, AnyOneDamagedByteIsReadOrRefused) {
+  const std::string good =
+      results_json({timed("peer/cub/photo/8x8", 100)}, "", {counted("a/b/flat/8x8/32", 1)});
+  for (std::size_t i = 0; i < good.size(); ++i) {
+    for (const char byte : {'0', '"', '[', 'x', '\xff'}) {
+      std::string damaged = good;
+      damaged[i] = byte;
+      EXPECT_THAT(error_in(damaged), testing::AnyOf("no error", testing::StartsWith("r.json ")));
+    }
+  }
+}
+
+TEST(Results, CsvHoldsNoFormula) {
+  const std::string json = results_json({timed("peer/cub/=1+1/8x8", 100, "@x")});
+  EXPECT_THAT(to_csv(parse_measurements(json, "r.json")),
+              HasSubstr("\n\"peer/cub\",\"'=1+1\",8,8,0,0,1,\"'@x\",100.000,99.000,101.000,21,"));
+}
+
+TEST(Compare, ShowsOnlyWhatChangedBeyondNoise) {
+  const auto file = [](double steady, double slowed, double host, const std::string& own) {
+    return results_json({timed("a/steady/photo/8x8", steady), timed("a/slowed/photo/8x8", slowed),
+                         timed("peer/host/photo/8x8", host, "cpu"), timed(own + "/photo/8x8", 1)});
+  };
+  const std::string shown = changes(file(100, 100, 100, "a/gone"), file(104, 150, 115, "a/new"));
+  EXPECT_THAT(shown, ContainsRegex("a/slowed +photo/8x8 +100 +150 +1.50"));
+  EXPECT_THAT(shown, Not(testing::AnyOf(HasSubstr("a/steady"), HasSubstr("peer/host"))));
+  EXPECT_THAT(shown, ContainsRegex("only in A[^\n]*a/gone"));
+  EXPECT_THAT(shown, ContainsRegex("only in B[^\n]*a/new"));
+  EXPECT_THAT(shown, HasSubstr("Of 3 common entries, 0 are faster in B and 1 slower"));
+}
+
+TEST(Compare, CountsAreExactAndFailuresAreNamed) {
+  const std::string a =
+      results_json({timed("a/broken/flat/8x8", 5)}, "", {counted("a/b/flat/8x8", 1000)});
+  const std::string b = results_json({R"({"name":"a/broken/flat/8x8","error_message":"wrong"})"},
+                                     "", {counted("a/b/flat/8x8", 1001)});
+  EXPECT_THAT(changes(a, b), ContainsRegex("global_atomics +1,000 +1,001"));
+  EXPECT_THAT(changes(a, b), ContainsRegex("fails in B[^\n]*a/broken"));
+  EXPECT_THAT(changes(a, a), HasSubstr("None of 2 common entries changed"));
+  EXPECT_THAT(changes(a, results_json({})), HasSubstr("no measurement in common"));
+}
+
+}  // namespace
+}  // namespace histeq
