@@ -5,3 +5,5 @@ target_link_libraries(histeq_benchmarks
   PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json)
 # Bookkeeping: optimizing it harder would only lengthen the first build.
 target_compile_options(histeq_benchmarks PRIVATE -O1)
+
+add_subdirectory(case_studies)

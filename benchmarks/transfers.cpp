@@ -18,7 +18,7 @@ constexpr int kProcesses = 3;
 bool is_phase(const Result& result) { return result.trial.subject.starts_with(kPhasePrefix); }
 
 bool is_frame_stage(const Result& result) {
-  return result.trial.kind->moves_frames() && result.trial.block_size != 0 &&
+  return result.trial.kind->helper != nullptr && result.trial.block_size != 0 &&
          !result.samples.empty();
 }
 
@@ -37,7 +37,7 @@ const Result* find(const std::vector<Result>& results, const std::string& subjec
 // Microseconds that a frame saves against the CPU.
 double saving(const std::vector<Result>& results, const Result& result) {
   const Result* cpu =
-      find(results, std::string("peer/cpu_") + result.trial.kind->name, result.trial.input);
+      find(results, std::string("peer/tuned_") + result.trial.kind->name, result.trial.input);
   return cpu == nullptr ? 0 : per_frame(*cpu) - per_frame(result);
 }
 
@@ -46,7 +46,7 @@ double saving(const std::vector<Result>& results, const Result& result) {
 std::vector<Result> measure_phases(const std::vector<Trial>& trials, const Machine& machine) {
   const Trial* chosen = nullptr;
   for (const Trial& trial : trials) {
-    if (trial.kind->moves_frames() && (chosen == nullptr || chosen->input.size != kHeadlineSize))
+    if (trial.kind->helper != nullptr && (chosen == nullptr || chosen->input.size != kHeadlineSize))
       chosen = &trial;
   }
   if (chosen == nullptr || machine.backend != Backend::gpu) return {};
@@ -117,7 +117,7 @@ std::string summarize_transfers(const std::vector<Result>& results) {
       phases.push_back(
           {result.trial.subject.substr(kPhasePrefix.size()), format_time(result.median())});
   }
-  std::vector<std::vector<std::string>> evens{{"against one CPU core", "wins from",
+  std::vector<std::vector<std::string>> evens{{"against the tuned CPU", "wins from",
                                                "us a frame at " + size, "start-up, us",
                                                "frames to repay it"}};
   for (const BreakEven& even : find_break_evens(results)) {

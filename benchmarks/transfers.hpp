@@ -13,7 +13,7 @@ inline constexpr std::string_view kPhasePrefix = "floor/phase_";
 /// GPU.
 std::vector<Result> measure_phases(const std::vector<Trial>& trials, const Machine& machine);
 
-/// When one stage that moves frames beats the CPU reference.
+/// When one stage that moves frames beats the tuned CPU code.
 struct BreakEven {
   std::string subject;                  ///< The stage.
   std::optional<Size> from_size;        ///< It wins from this measured size up, once it is running.

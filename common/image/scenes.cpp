@@ -6,6 +6,7 @@
 #include <array>
 
 #include "common/base/errors.hpp"
+#include "common/image/shapes.hpp"
 
 namespace histeq {
 namespace {
@@ -33,14 +34,16 @@ struct Scene {
   Bytes (*make)(Size, std::uint32_t);
 };
 
-constexpr std::array<Scene, 8> kScenes{{{"photo", make_landscape},
+constexpr std::array<Scene, 10> kScenes{{{"photo", make_landscape},
                                         {"noise", fill<noise>},
                                         {"flat", fill<flat>},
                                         {"two_level", fill<two_level>},
                                         {"white", fill<white>},
                                         {"tie", fill<tie>},
                                         {"inexact", fill<inexact>},
-                                        {"rare", fill<rare>}}};
+                                        {"rare", fill<rare>},
+{"shapes", make_shapes},
+{"snakes", make_snakes}}};
 
 }  // namespace
 

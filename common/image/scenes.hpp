@@ -19,6 +19,8 @@ inline constexpr std::uint32_t kDefaultSeed = 2019;
 /// | `two_level` | two levels, mixed at random |
 /// | `white` | level 255 only |
 /// | `tie`, `inexact`, `rare` | at 7, 15 and 100 pixels, the rounding cases of docs/arithmetic.md |
+/// | `shapes` | discs, straight bands and gravel, with about as many edges as a photograph |
+/// | `snakes` | two long, faint tracks, of which hysteresis keeps one |
 std::vector<std::string> scene_names();
 
 /// The same arguments always give the same pixels. @throws InputError for an unknown name.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "common/base/errors.hpp"
+#include "reference/case_studies/kinds.hpp"
 #include "reference/kinds/parts.hpp"
 #include "reference/tuned/jobs.hpp"
 
@@ -59,7 +60,7 @@ std::vector<Kind> picture_kinds() {
 
 std::vector<Kind> all_kinds() {
   std::vector<Kind> all;
-  for (const auto group : {gray_kinds, picture_kinds})
+  for (const auto group : {gray_kinds, picture_kinds, case_study_kinds})
     std::ranges::move(group(), std::back_inserter(all));
   return all;
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "benchmarks/plan.hpp"
+#include "benchmarks/case_studies/studies.hpp"
 #include "benchmarks/record.hpp"
 #include "benchmarks/summary.hpp"
 #include "common/base/errors.hpp"
@@ -58,13 +58,14 @@ bool print_problems(const std::vector<Stage>& stages, const Roster& roster,
 
 int run_bench(const BenchCommand& command) {
   const std::vector<Lab> course = read_course();
-  const std::vector<Stage> stages = select_stages(course, command.selection.stages);
+  const std::vector<Stage> stages = with_gray_for_chain(course, select_stages(course, command.selection.stages));
   const fs::path output = output_for(command);
   const Sweep sweep = sweep_for(command);
   const Machine machine = Machine::best();
   const bool on_gpu = machine.backend == Backend::gpu;
-  const Roster roster(course, stages, {command.selection.solutions, true, on_gpu}, machine);
-  const Record record = record_sweep(plan_sweep(stages, roster, machine, sweep), machine,
+  const bool needs_peer = on_gpu && !is_case_study(stages.front().kind);
+  const Roster roster(course, stages, {command.selection.solutions, true, needs_peer}, machine);
+  const Record record = record_sweep(plan_with_case_studies(stages, roster, machine, sweep), machine,
                                      {command.typed, command.seed, command.selection.solutions});
 
   if (on_gpu) {
@@ -73,21 +74,24 @@ int run_bench(const BenchCommand& command) {
   } else {
     fmt::print(
         "No GPU ({}). The stages ran in the simulator, and have counts;\nit leaves out sizes past "
-        "3840x2160. The only times are the CPU reference's, on {}.\n\n",
+        "3840x2160. The only times are the CPU's, on {}.\n\n",
         machine.gpu.problem, cpu_name());
   }
   const std::vector<Stage> all = select_stages(course, "");
-  std::vector<Result> by_stage = record.results;
+  std::vector<Result> studies;
+  std::vector<Result> others;
+  for (const Result& result : record.results) (is_case_study(result) ? studies : others).push_back(result);
+  std::vector<Result> by_stage = others;
   std::ranges::stable_sort(by_stage, {}, [&](const Result& result) {
     return std::pair(result.trial.input.scene,
                      std::ranges::find(all, result.trial.subject, &Stage::id) - all.begin());
   });
-  fmt::print("{}{}", summarize_counts(by_stage), summarize_times(record.results, all));
+  fmt::print("{}{}{}", summarize_counts(by_stage), summarize_times(others, all), summarize_case_studies(studies));
   const bool all_well = print_problems(stages, roster, record.results);
 
   const fs::path csv = fs::path(output).replace_extension(".csv");
   write_file(output, record.json);
-  write_file(csv, to_csv(record.results));
+  write_file(csv, record.csv);
   fmt::print("Wrote {} and {}.\n", display(output), display(csv));
   return all_well ? 0 : 1;
 }

@@ -1,1 +1,164 @@
+/// @file
+/// The part of the lab header for labs 10 and 11.
+///
+/// Images in lab 10 have rows without padding, and each side is at most 65,535. The handouts give
+/// the exact rules.
 #pragma once
+
+#include "case_studies.hpp"
+#include "lab.cuh"
+
+namespace histeq {
+
+/// Sobel's gradient at the middle of a 3 x 3 window, given `at(right, down)` for offsets of -1 to 1.
+template <class At>
+__device__ Gradient sobel(At at) {
+  return {at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1),
+          at(-1, 1) + 2 * at(0, 1) + at(1, 1) - at(-1, -1) - 2 * at(0, -1) - at(1, -1)};
+}
+
+/// A gray image whose border repeats for ever.
+struct ClampedImage {
+  const std::uint8_t* pixels;  ///< Rows without padding.
+  int width;                   ///< In pixels.
+  int height;                  ///< In pixels.
+
+  /// Views `width * height` pixels.
+  ClampedImage(const std::uint8_t* pixels, unsigned width, unsigned height)
+      : pixels(pixels), width(static_cast<int>(width)), height(static_cast<int>(height)) {}
+
+  /// Whether a position is inside.
+  [[nodiscard]] __device__ bool has(int x, int y) const {
+    return x >= 0 && x < width && y >= 0 && y < height;
+  }
+
+  /// The level at a position, or at the nearest one inside.
+  [[nodiscard]] __device__ int at(int x, int y) const {
+    return pixels[min(max(y, 0), height - 1) * width + min(max(x, 0), width - 1)];
+  }
+
+  /// Sobel's gradient at a position.
+  [[nodiscard]] __device__ Gradient gradient(int x, int y) const {
+    return sobel([&](int right, int down) { return at(x + right, y + down); });
+  }
+};
+
+/// Owns an array in device memory, which starts out holding garbage.
+template <class Item>
+class DeviceArray {
+ public:
+  /// Allocates it, with cudaMalloc.
+  explicit DeviceArray(std::size_t count) : bytes_(count * sizeof(Item)) {}
+
+  /// Its device address.
+  [[nodiscard]] Item* get() const { return reinterpret_cast<Item*>(memory_.get()); }
+
+  /// Queues a copy that fills it from host memory.
+  void upload(const Item* from, cudaStream_t stream) const {
+    HISTEQ_CHECK(cudaMemcpyAsync(get(), from, bytes_, cudaMemcpyHostToDevice, stream));
+  }
+
+  /// Queues a copy of all of it to host memory.
+  void download(Item* to, cudaStream_t stream) const {
+    HISTEQ_CHECK(cudaMemcpyAsync(to, get(), bytes_, cudaMemcpyDeviceToHost, stream));
+  }
+
+  /// Queues the setting of every byte to zero.
+  void zero(cudaStream_t stream) const { HISTEQ_CHECK(cudaMemsetAsync(get(), 0, bytes_, stream)); }
+
+ private:
+  std::size_t bytes_;
+  DeviceBytes memory_ = device_bytes(bytes_);
+};
+
+/// A list in device memory that any thread may add to. Pass it to kernels by value.
+template <class Item>
+struct List {
+  unsigned* count;  ///< How many items it holds.
+  Item* items;      ///< In no fixed order.
+
+  /// Adds an item. There must be room.
+  __device__ void push(const Item& item) const { items[atomicAdd(count, 1)] = item; }
+};
+
+/// Owns the memory of a List.
+template <class Item>
+class ListStorage {
+ public:
+  /// Makes room for `capacity` items.
+  explicit ListStorage(std::size_t capacity) : items_(capacity) {}
+
+  /// The list, which is empty for all that is queued on `stream` from now on.
+  [[nodiscard]] List<Item> emptied(cudaStream_t stream) const {
+    count_.zero(stream);
+    return {count_.get(), items_.get()};
+  }
+
+ private:
+  DeviceArray<unsigned> count_{1};
+  DeviceArray<Item> items_;
+};
+
+/// @cond
+// A warp a shape: its place is the number of shapes that come before it.
+template <class Shape>
+__global__ void place_each(List<Shape> found, Ranking<Shape>* ranking) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned lane = thread % kWarpSize;
+  const unsigned count = *found.count;
+  if (thread == 0) ranking->count = count;
+  for (unsigned i = count + thread; i < kMostRanked; i += gridDim.x * blockDim.x)
+    ranking->strongest[i] = {};
+  for (unsigned i = thread / kWarpSize; i < count; i += gridDim.x * blockDim.x / kWarpSize) {
+    const Shape mine = found.items[i];
+    unsigned place = 0;
+    for (unsigned first = 0; first < count && place < kMostRanked; first += kWarpSize) {
+      const bool is_ahead = first + lane < count && comes_before(found.items[first + lane], mine);
+      place += __popc(__ballot_sync(kAllLanes, is_ahead));
+    }
+    if (lane == 0 && place < kMostRanked) ranking->strongest[place] = mine;
+  }
+}
+/// @endcond
+
+/// Queues a kernel that fills all of `ranking` from a list of different lines or circles.
+template <class Shape>
+void rank(List<Shape> found, Ranking<Shape>* ranking, const Launch& launch) {
+  constexpr unsigned kThreads = 256;
+  place_each<<<4 * launch.multiprocessors, kThreads, 0, launch.stream>>>(found, ranking);
+  HISTEQ_CHECK(cudaGetLastError());
+}
+
+}  // namespace histeq
+
+/// Smooths with the weights [1 2 1] x [1 2 1]: their sum plus 8, shifted right by 4. The border is
+/// mirrored without repeating itself, so column -1 is column 1.
+void blur(const std::uint8_t* pixels, unsigned width, unsigned height, std::uint8_t* out,
+          histeq::Launch launch);
+
+/// Sets `edges` to 255 on Canny's edges, and to 0 elsewhere.
+void canny(const std::uint8_t* pixels, unsigned width, unsigned height, std::uint8_t* edges,
+           histeq::Launch launch);
+
+/// Ranks the lines on which more than `threshold` of the pixels of `edges` are not 0. There is one
+/// of the `normals` for each of the 180 angles.
+void hough_lines(const std::uint8_t* edges, unsigned width, unsigned height,
+                 const histeq::Normal* normals, unsigned threshold,
+                 histeq::Ranking<histeq::Line>* lines, histeq::Launch launch);
+
+/// Ranks the circles of `least_radius` to `most_radius`, which lie between 1 and 1,022. `edges` is
+/// what `canny` gives for `pixels`, so no edge pixel has a gradient of zero.
+void hough_circles(const std::uint8_t* pixels, const std::uint8_t* edges, unsigned width,
+                   unsigned height, unsigned least_radius, unsigned most_radius,
+                   histeq::Ranking<histeq::Circle>* circles, histeq::Launch launch);
+
+/// Stitches each of `frame_count` frames of `frame_pixels` into a panorama of `panorama_pixels`.
+///
+/// A channel of a panorama is the sum over its pixel's entries of `trunc(channel * weight)`, or 255
+/// if that is more. Alpha is 255. A pixel may have any number of entries, or none, in any order.
+///
+/// All three pointers are to ordinary **host** memory, and the results must be there when it
+/// returns. The map stays the same for a whole session.
+void composite(const histeq::Rgba* frames, std::size_t frame_pixels, unsigned frame_count,
+               const histeq::MapEntry* map, std::size_t map_entries, histeq::Rgba* panoramas,
+               std::size_t panorama_pixels, histeq::Launch launch);

@@ -110,8 +110,8 @@ void count_global(Counts& counts, const Instruction& instruction, const Targets&
   const unsigned bytes = active * instruction.bytes();
   const bool is_vector = instruction.bytes() == 16;
   if (instruction.polls) ++counts[polls];
-  if ((instruction.traits & kWrites) != 0 && targets[first_lane(lanes)].region->on_host)
-    counts[download_bytes] += bytes;
+  if (targets[first_lane(lanes)].region->on_host)
+    counts[(instruction.traits & kWrites) != 0 ? download_bytes : upload_bytes] += bytes;
   if ((instruction.traits & kWrites) == 0) {
     const Spread spread = spread_of<kSectorBytes>(targets, lanes);
     ++counts[load_requests];

@@ -1,0 +1,104 @@
+#include "runner/commands/edges.hpp"
+
+#include <algorithm>
+
+#include "benchmarks/plan.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/terminal.hpp"
+#include "reference/case_studies/kinds.hpp"
+#include "reference/case_studies/overlay.hpp"
+#include "reference/pictures.hpp"
+#include "runner/student_record.hpp"
+
+namespace histeq {
+namespace {
+
+// A file is replaced only when the user names it.
+fs::path output_for(const EdgesCommand& command) {
+  if (command.output.empty()) return unused_name("edges", {".png"});
+  const fs::path extension = fs::path(command.output).extension();
+  if (extension != ".png" && extension != ".PNG") throw InputError("-o must name a .png file");
+  std::error_code missing;
+  if (fs::equivalent(command.image, command.output, missing))
+    throw InputError("{} is the input: name another output", command.output);
+  return command.output;
+}
+
+// Alpha is dropped. 16 bits become gray, stretched as for the labs, since few files fill them.
+Image read_rgb(const std::string& file) {
+  const Size usual{1280, 720};
+  Image image = file.empty() ? Image{usual, 1, 1, make_scene("shapes", usual, kDefaultSeed)}
+                             : read_image(file);
+  const Size size = image.size;
+  require_edge_size(size);
+  if (image.bytes_per_sample == 2) image = {size, 1, 1, reference::lab_pixels(std::move(image))};
+  if (image.channels == 3) return image;
+  Image rgb{size, 3, 1, Bytes(3 * size.pixels())};
+  for (std::size_t i = 0; i < rgb.bytes.size(); ++i)
+    rgb.bytes[i] = image.bytes[i / 3 * image.channels + (image.channels < 3 ? 0 : i % 3)];
+  return rgb;
+}
+
+Search search_for(const EdgesCommand& command, Size size) {
+  Search search = Search::usual(size);
+  search.line_threshold = command.votes.value_or(search.line_threshold);
+  // A user's circles may well be larger than the labs'. The time grows with the greatest.
+  search.most_radius = std::clamp(std::min(size.width, size.height) / 3, search.most_radius, 256U);
+  if (command.radii.empty()) return search;
+  const auto [least, most] = std::ranges::minmax(command.radii);
+  return {search.line_threshold, least, most};
+}
+
+// The worker compares each stage's output with the reference's, so either may be drawn.
+std::string run_stages(const std::vector<Job>& chain, Size size, bool solutions) {
+  const Machine machine = Machine::best();
+  const bool on_gpu = machine.backend == Backend::gpu;
+  if (!on_gpu && size.pixels() > kMostSimulatedPixels)
+    throw InputError("with no GPU, stages take up to 3840x2160 pixels; the CPU takes more");
+  const std::vector<Stage> all = select_stages(read_course(), "");
+  Worker worker({machine.backend, Seconds(600)});
+  std::string log = fmt::format("{}, by:\n", on_gpu ? "on " + machine.gpu.name : "in the simulator");
+  bool ran_any = false;
+  for (std::size_t link = 0; link < chain.size(); ++link) {
+    const auto stage = std::ranges::find_if(all, [&](const Stage& other) {
+      return other.kind == kChainKinds.at(link) && (solutions || passes(other, machine));
+    });
+    log += fmt::format("  {:<14} {}\n", kChainKinds.at(link),
+                       stage != all.end() ? stage->id() : "the CPU reference");
+    if (stage == all.end()) continue;
+    const Part part{compile_own(stage->file(solutions), stage->kind, machine.target), stage->block};
+    const Outcome outcome = worker.call(with_parts(chain[link], {part}));
+    if (!outcome.clean())
+      throw KitError("{} fails on this image: {}", stage->id(), outcome.describe());
+    ran_any = true;
+  }
+  if (!ran_any) throw InputError("--mine needs a stage of lab 10 that passes");
+  return log;
+}
+
+std::string counted(std::size_t count, const char* noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+int run_edges(const EdgesCommand& command) {
+  const fs::path output = output_for(command);
+  Image image = read_rgb(command.image);
+  const Size size = image.size;
+  const Search search = search_for(command, size);
+  const std::vector<Job> chain = make_chain(size, share(image.bytes), search);
+  const std::string where =
+      command.mine || command.solutions ? run_stages(chain, size, command.solutions) : "on the CPU.\n";
+
+  const auto found = [&](std::size_t link) -> const Bytes& { return *chain[link].buffers.back().data; };
+  const std::vector<Line> lines = distinct_lines(listed_in<Line>(found(kLinesLink)), size, command.lines);
+  const std::vector<Circle> circles = listed_in<Circle>(found(kCirclesLink));
+  write_png(output, draw_overlay(std::move(image), found(kCannyLink), lines, circles));
+  fmt::print("Wrote {}, with\n  {} in yellow,\n  {} of more than {} votes in red, and\n  {} of radius {} to {} in cyan,\nfound {}", display(output),
+             counted(std::ranges::count(found(kCannyLink), reference::kEdge), "edge pixel"),
+             counted(lines.size(), "line"), search.line_threshold, counted(circles.size(), "circle"), search.least_radius, search.most_radius, where);
+  return 0;
+}
+
+}  // namespace histeq
