@@ -1,5 +1,6 @@
 # Block sizes across and image sizes down. A cell holds its time, and its colour says how much
 # slower that is than the best of its row.
+stats $cells using (50 * ($6 - $5) / $4) name "spread" nooutput
 is_panel = headline ne ""
 width = is_panel ? 420 : 720
 line = is_panel ? 17 : 24
@@ -18,7 +19,6 @@ set xtics scale 0 ("" 0) font ",11" offset 0, 0.25
 set ytics scale 0 ("" 0) font ",11" offset 0.4, 0
 set for [i = 1:columns] xtics add (column[i] i)
 set for [i = 1:rows] ytics add (row[i] i)
-stats $cells using (50 * ($6 - $5) / $4) name "spread" nooutput
 set label sprintf(word_block_size, spread_median, spread_max) at screen 0.5, 64.0 / height center font ",11"
 
 # One hue, from light to dark. The scale is drawn by hand, as swatches print better than a gradient.

@@ -24,7 +24,7 @@ min(a, b) = a < b ? a : b
 # Scripts lay themselves out in pixels, because gnuplot only guesses how wide text is.
 width = 720
 letter = 6.7
-begin = 'set terminal svg size width,height noenhanced font "Helvetica,Arial,Liberation Sans,sans-serif,12" background "white"; set output file'
+begin = 'set terminal svg size width,height noenhanced font (word_fonts . ",12") background "white"; set output file'
 margins(left, right, top, bottom) = sprintf('set lmargin at screen %f; set rmargin at screen %f; set tmargin at screen %f; set bmargin at screen %f', \
   1.0 * left / width, 1 - 1.0 * right / width, 1 - 1.0 * top / height, 1.0 * bottom / height)
 stamp = 'set label 999 machine at screen 1 - 6.0 / width, 7.0 / height right font ",10" textcolor rgb (borrowed ? 0xB34700 : gray)'
@@ -43,7 +43,7 @@ legend(swatch, extra) = sprintf('do for [i = 1:columns] { eval legend_entry("col
 # Ticks for a logarithmic axis, written out in full: powers of ten, with 2 and 5 on a short one.
 plain(v) = v >= 1e6 ? sprintf("%.0f,000,000", v / 1e6) : v >= 1e3 ? sprintf("%.0f,000", v / 1e3) : sprintf("%g", v)
 log_ticks(name, from, to) = sprintf('set logscale %s; set %srange [%g:%g]; set %stics ("" 1e-9); do for [e = -4:8] { do for [m in "%s"] { set %stics add (plain(m * 10.0**e) m * 10.0**e) } }', \
-  name, name, from, to, name, to / from < 300 ? "1 2 5" : "1", name)
+  name, name, from, to, name, to / from < 1500 ? "1 2 5" : "1", name)
 
 # A linear axis suits values within a factor of 30; past that the small ones would vanish.
 wide = exists("most") ? most > 30 * least : 0

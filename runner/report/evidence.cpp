@@ -28,7 +28,6 @@ Query Query::with(const Query& other) const {
           other.scene ? other.scene : scene,
           other.size ? other.size : size,
           other.block != 0 ? other.block : block,
-          other.variant.empty() ? variant : other.variant,
           whole || other.whole,
           best_block || other.best_block,
           any_input || other.any_input,
@@ -113,8 +112,6 @@ Query Evidence::parse(std::string_view text, const std::string& lab) const {
       query.*flags.at(word) = true;
     } else if (word.starts_with("scene=")) {
       query.scene = value;
-    } else if (word.starts_with("variant=")) {
-      query.variant = value;
     } else if (word == "lab" || word == "stages" || word.find_first_of("/=") != word.npos) {
       std::ranges::copy(subjects_named(word == "lab" ? "lab=" + lab : word),
                         std::back_inserter(query.subjects));
@@ -140,7 +137,7 @@ std::vector<const Measurement*> Evidence::matches(const Query& query) const {
     if (is_part && std::ranges::count(kPipelineKinds, part->kind) == 0) continue;
     for (const std::size_t index : from.by_subject.at(subject)) {
       const Measurement& entry = from.file.entries[index];
-      if (entry.variant == (is_part ? "whole" : query.variant) &&
+      if (entry.variant == (is_part ? "whole" : "") &&
           query.scene.value_or(entry.scene) == entry.scene &&
           query.size.value_or(entry.size) == entry.size &&
           (query.block == 0 || query.block == entry.block))

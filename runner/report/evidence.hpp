@@ -13,7 +13,6 @@ struct Query {
   std::optional<std::string> scene;   ///< Or else the main one.
   std::optional<Size> size;           ///< Or else the main one.
   unsigned block = 0;                 ///< Or else the stage's usual one.
-  std::string variant;                ///< As in Measurement.
   bool whole = false;                 ///< A whole equalizer: the stage, or one that it is part of.
   bool best_block = false;            ///< The fastest block size.
   bool any_input = false;             ///< Another scene or size will do, if it lacks the main one.

@@ -10,6 +10,9 @@
 namespace histeq::report {
 namespace {
 
+// The first of the three bytes of a character from U+3000 up.
+bool starts_wide(unsigned char byte) { return byte >= 0xe3; }
+
 int decimals_for(double number) {
   int decimals = 0;
   for (double limit = 99.95; number < limit && decimals < 5; limit /= 10) ++decimals;
@@ -46,8 +49,16 @@ std::string as_code(std::string_view text) {
 
 std::size_t text_width(std::string_view text) {
   std::size_t width = 0;
-  for (const unsigned char byte : text) width += byte >= 0xe3 ? 2 : (byte & 0xc0) == 0x80 ? 0 : 1;
+  for (const unsigned char byte : text)
+    width += starts_wide(byte) ? 2 : (byte & 0xc0) == 0x80 ? 0 : 1;
   return width;
+}
+
+std::string without_spaces_in_chinese(std::string text) {
+  for (std::size_t i = 3; i + 1 < text.size(); ++i) {
+    if (text[i] == ' ' && starts_wide(text[i - 3]) && starts_wide(text[i + 1])) text.erase(i, 1);
+  }
+  return text;
 }
 
 std::string format_number(double number) { return rounded(number, decimals_for(number)); }

@@ -18,6 +18,9 @@ std::string as_code(std::string_view text);
 /// How many columns `text` takes, with a Chinese character as two.
 std::size_t text_width(std::string_view text);
 
+/// `text` less each space between two Chinese characters: only Latin words are set apart.
+std::string without_spaces_in_chinese(std::string text);
+
 /// Three significant digits, or all that stand before the point.
 std::string format_number(double number);
 

@@ -9,6 +9,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
+#include "runner/report/markdown.hpp"
 
 namespace histeq::report {
 namespace {
@@ -112,7 +113,7 @@ std::string Words::say(const std::string& name, const std::vector<std::string>& 
       said += phrase[i];
     }
   }
-  return said;
+  return without_spaces_in_chinese(said);
 }
 
 Words read_words(const std::string& language) {
@@ -125,6 +126,8 @@ Words read_words(const std::string& language) {
                      fmt::join(languages, ", "));
   Words words{language};
   for (const std::string& layer : {std::string("en"), language}) {
+    // A language that has no names for use inside a sentence falls back on its own labels.
+    std::erase_if(words.text, [](const auto& entry) { return entry.first.starts_with("names."); });
     for (const auto& [section, entries] : parse(template_folder() / layer / "words.toml")) {
       for (const auto& [key, value] : table_of(entries))
         read(value, words.text[fmt::format("{}.{}", section.str(), key.str())]);

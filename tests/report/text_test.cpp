@@ -126,6 +126,15 @@ TEST(Text, ChineseMakesTheSameClaimsAsEnglish) {
   }
 }
 
+TEST(Text, AChineseSentenceHasNoEnglishInIt) {
+  const Evidence evidence =
+      evidence_of(results_json({timed("peer/cpu_equalize/photo/8x8", 100, "cpu"),
+                                timed("peer/tuned_equalize/photo/8x8", 25, "cpu")}));
+  EXPECT_EQ(state(std::vector<std::string>{"compare", "peer/tuned_equalize", "peer/cpu_equalize"},
+                  {evidence, read_words("zh")}),
+            "优化 CPU 程序（25.0\u00a0µs）的速度是朴素 CPU 程序（100\u00a0µs）的 4.00 倍");
+}
+
 TEST(Markup, AFaultNamesItsLine) {
   const fs::path file = test_folder() / "section.md";
   const auto error_in = [&](const char* text) {
