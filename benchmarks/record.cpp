@@ -172,30 +172,4 @@ Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
   return record;
 }
 
-std::string to_csv(const std::vector<Result>& results) {
-  std::set<std::string> counts;
-  for (const Result& result : results) {
-    for (const auto& [name, count] : result.counts) counts.insert(name);
-  }
-  std::string csv =
-      "subject,scene,width,height,block,whole,frames,clock,median_us,p25_us,p75_us,samples,gb_per_"
-      "s,error";
-  for (const std::string& name : counts) csv += "," + name;
-  for (const Result& result : results) {
-    const Trial& trial = result.trial;
-    csv += fmt::format("\n{},{},{},{},{},{:d},{},{},", csv_text(trial.subject),
-                       csv_text(trial.input.scene), trial.input.size.width, trial.input.size.height,
-                       trial.block_size, trial.whole, trial.input.repeat, result.clock());
-    csv += result.samples.empty()
-               ? ",,,,,"
-               : fmt::format("{:.3f},{:.3f},{:.3f},{},{:.3f},", result.median(),
-                             result.quantile(0.25), result.quantile(0.75), result.samples.size(),
-                             static_cast<double>(result.bytes) / result.median() / 1000);
-    csv += csv_text(result.error);
-    for (const std::string& name : counts)
-      csv += result.counts.empty() ? "," : fmt::format(",{}", count_of(result.counts, name));
-  }
-  return csv + "\n";
-}
-
 }  // namespace histeq

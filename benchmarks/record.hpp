@@ -24,9 +24,6 @@ struct Provenance {
 Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
                     const Provenance& provenance);
 
-/// One row a result.
-std::string to_csv(const std::vector<Result>& results);
-
 /// The processor's own name.
 std::string cpu_name();
 

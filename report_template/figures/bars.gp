@@ -21,6 +21,6 @@ fill(family, c) = columns > 1 ? colour[nth(c)] : colour[family == 3 ? 7 : int(fa
 plot $cells using 4:(y($1, $2)):(start):4:(y($1, $2) - half):(y($1, $2) + half):(fill($9, int($2))) \
        with boxxyerror fillstyle solid noborder linecolor rgb variable, \
      $cells using 4:(y($1, $2)):5:6 with xerrorbars pointtype 0 pointsize 0 linecolor rgb ink, \
-     $cells using ($6 == $6 ? $6 : start):(y($1, $2)):10 with labels left offset 0.5, 0 font ",11", \
+     $cells using (valid(6) ? $6 : start):(y($1, $2)):10 with labels left offset 0.5, 0 font ",11", \
      $cells using ($9 == 3 && columns == 1 ? $4 : NaN):(0.5):(0):(rows) \
        with vectors nohead dashtype 2 linecolor rgb ink

@@ -34,7 +34,7 @@ do for [i = 1:6] {
 }
 set label word_against_best at screen at(1) - 6.0 / width, 39.5 / height right font ",10"
 
-plot $cells using 2:($4 == $4 ? $1 : NaN):(0.5):(0.5):(shade[level($4 / $7)]) \
+plot $cells using 2:(valid(4) ? $1 : NaN):(0.5):(0.5):(shade[level($4 / $7)]) \
        with boxxyerror fillstyle solid border rgb "white" linecolor rgb variable, \
-     $cells using 2:($4 == $4 ? $1 : NaN):10:(level($4 / $7) > 4 ? 0xFFFFFF : ink) \
+     $cells using 2:(valid(4) ? $1 : NaN):10:(level($4 / $7) > 4 ? 0xFFFFFF : ink) \
        with labels font ",11" textcolor rgb variable

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "benchmarks/plan.hpp"
+#include "benchmarks/case_studies/studies.hpp"
 #include "benchmarks/record.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -43,8 +43,8 @@ std::string measure(const ReportCommand& command, const std::vector<Lab>& course
   const Machine machine = Machine::best();
   const Roster roster(course, stages, {command.solutions, true, machine.backend == Backend::gpu},
                       machine);
-  return record_sweep(plan_sweep(stages, roster, machine, {.seed = command.seed}), machine,
-                      {command.typed, command.seed, command.solutions})
+  return record_sweep(plan_with_case_studies(stages, roster, machine, {.seed = command.seed}),
+                      machine, {command.typed, command.seed, command.solutions})
       .json;
 }
 

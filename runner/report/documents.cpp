@@ -18,10 +18,11 @@ void write_word_styles(const fs::path& path) {
   write_zip(path, parts);
 }
 
-// Such as a picture of the student's that is not there.
+// Such as a picture of the student's that is not there. The options that pandoc 3 calls deprecated
+// are the only ones that pandoc 2 has.
 void pass_on_warnings(const std::string& output) {
   for (const std::string& line : split_lines(output)) {
-    if (line.find("--self-contained") == line.npos) fmt::print(stderr, "pandoc: {}\n", line);
+    if (line.find("Deprecated") == line.npos) fmt::print(stderr, "pandoc: {}\n", line);
   }
 }
 
@@ -34,9 +35,11 @@ Files make_documents(const fs::path& folder) {
   write_file(scratch.path() / "head.html",
              "<style>\n" + read_file(style / "report.css") + "</style>\n");
   // --columns decides whether tables take their widths from the Markdown, which only Word needs.
+  // Its language is that of Latin text: with Chinese there, lines would break inside words.
   const std::vector<std::pair<std::string, Command>> formats{
       {"report.docx",
-       {"--columns=1", "--dpi=160", "--reference-doc", scratch.path() / "styles.docx"}},
+       {"--columns=1", "--dpi=200", "--metadata=lang=en-GB", "--reference-doc",
+        scratch.path() / "styles.docx"}},
       {"report.html",
        {"--columns=9999", "--self-contained", "--mathml", "--toc", "--toc-depth=1", "--template",
         style / "report.html", "--include-in-header", scratch.path() / "head.html"}}};

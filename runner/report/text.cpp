@@ -165,7 +165,7 @@ class Writer {
     if (is_measured && !grid.has_values()) return without_data(text);
     const std::string name =
         tag.words[1] + (scope_.lab == nullptr ? "" : "-" + file_stem(scope_.lab->name));
-    return fmt::format("![{}]({}){{width=100%}}\n", text, add_figure(tag, grid, name, ""));
+    return fmt::format("![{}]({}){{width=16.5cm}}\n", text, add_figure(tag, grid, name, ""));
   }
 
   // A small figure for each subject that has data, two abreast.
@@ -176,7 +176,7 @@ class Writer {
       const Grid grid = grid_of(tag, query.with({{subject}}));
       if (!grid.has_values()) continue;
       const std::string title = label_of(subject, scope_.evidence, words()).plain();
-      images += fmt::format("{}![]({}){{width=49%}}",
+      images += fmt::format("{}![]({}){{width=8.1cm}}",
                             count % 2 == 1 ? " "
                             : count > 0    ? "\n\n"
                                            : "",

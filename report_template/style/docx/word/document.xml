@@ -10,6 +10,7 @@
   xmlns:pic="http://schemas.openxmlformats.org/drawingml/2006/picture"
   xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing">
 <w:body><w:sectPr>
+  <w:footerReference w:type="default" r:id="rId1"/>
   <w:pgSz w:w="11906" w:h="16838"/>
   <w:pgMar w:top="1200" w:right="1200" w:bottom="1200" w:left="1200" w:header="600" w:footer="600" w:gutter="0"/>
 </w:sectPr></w:body>
