@@ -4,15 +4,17 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(hwy 1 REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
-find_package(OpenMP REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 
-# libexif and stb come with no CMake package.
+# libexif, ISA-L and stb come with no CMake package.
 find_path(EXIF_INCLUDE_DIR libexif/exif-data.h REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
 
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
 if(NOT STB_INCLUDE_DIR)

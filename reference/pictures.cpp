@@ -1,12 +1,12 @@
 #include "reference/pictures.hpp"
 
 #include <algorithm>
-#include <limits>
+
+#include "reference/colour.hpp"
+#include "reference/deep.hpp"
 
 namespace histeq::reference {
 namespace {
-
-using DeepPixels = std::vector<std::uint16_t>;
 
 template <class Sample>
 std::span<Sample> samples_of(Image& image) {
@@ -25,32 +25,16 @@ void convert_to_gray(Image& image) {
   image.bytes.resize(kept * sizeof(Sample));
 }
 
-// Gray itself, or the Y of YCrCb, whose weights have one bit fewer than gray's.
+// Gray itself, or the Y of YCrCb.
 template <class Sample>
 std::vector<Sample> brightness_of(Image& image) {
   std::vector<Sample> brightness(image.size.pixels());
   const Sample* pixel = samples_of<Sample>(image).data();
   for (Sample& y : brightness) {
-    y = image.channels < 3
-            ? pixel[0]
-            : static_cast<Sample>((4899 * pixel[0] + 9617 * pixel[1] + 1868 * pixel[2] + 8192) >>
-                                  14);
+    y = image.channels < 3 ? pixel[0] : luma(pixel);
     pixel += image.channels;
   }
   return brightness;
-}
-
-// Gives an RGB pixel a new Y, and keeps its Cr and Cb.
-template <class Sample>
-void relight(Sample* rgb, int old_y, int new_y) {
-  constexpr int kWhite = std::numeric_limits<Sample>::max();
-  constexpr int kHalf = kWhite / 2 + 1;
-  const auto scaled = [](int fixed_point) { return (fixed_point + 8192) >> 14; };
-  const int cr = std::clamp(scaled((rgb[0] - old_y) * 11682), -kHalf, kHalf - 1);
-  const int cb = std::clamp(scaled((rgb[2] - old_y) * 9241), -kHalf, kHalf - 1);
-  rgb[0] = static_cast<Sample>(std::clamp(new_y + scaled(22987 * cr), 0, kWhite));
-  rgb[1] = static_cast<Sample>(std::clamp(new_y + scaled(-11698 * cr - 5636 * cb), 0, kWhite));
-  rgb[2] = static_cast<Sample>(std::clamp(new_y + scaled(29049 * cb), 0, kWhite));
 }
 
 template <class Sample, class Equalize>
@@ -65,19 +49,6 @@ void equalize_brightness(Image& image, const Equalize& equalize_channel) {
       relight(pixel, before[i], after[i]);
     }
   }
-}
-
-DeepPixels equalize_deep(DeepPixels pixels) {
-  Counts bins(std::size_t{1} << 16, 0);
-  for (const std::uint16_t pixel : pixels) ++bins[pixel];
-  const Counts sums = cdf(bins);
-  const std::uint64_t darkest = sums[std::ranges::min(pixels)];
-  const std::uint64_t rest = pixels.size() - darkest;
-  if (rest == 0) return pixels;
-  for (std::uint16_t& pixel : pixels) {
-    pixel = static_cast<std::uint16_t>(((sums[pixel] - darkest) * 2 * 65535 + rest) / (2 * rest));
-  }
-  return pixels;
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include "runner/equalizers.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "benchmarks/plan.hpp"
 #include "common/base/errors.hpp"
-#include "reference/pictures.hpp"
+#include "common/base/parallel.hpp"
+#include "reference/kinds/image_jobs.hpp"
 #include "runner/student_record.hpp"
 
 namespace histeq {
@@ -14,18 +14,9 @@ namespace {
 // A phone's photograph, which takes the simulator about a gigabyte.
 constexpr std::size_t kMostSimulatedPhoto = 3 * kMostSimulatedPixels;
 
-Case case_of(reference::PixelView pixels) {
-  return {.size = {static_cast<unsigned>(pixels.size()), 1}, .image = share(to_bytes(pixels))};
-}
-
-Bytes run_stage(const Stage& stage, bool solution, const Job& job, const Machine& machine) {
-  if (machine.backend == Backend::simulator &&
-      job.buffers.back().data->size() > kMostSimulatedPhoto) {
-    throw InputError("with no GPU, --mine takes up to {} megapixels",
-                     kMostSimulatedPhoto / 1'000'000);
-  }
+Bytes run_stage(const Stage& stage, const Job& job, const Machine& machine) {
   Worker worker({machine.backend, Seconds(600)});
-  const Part part{compile_own(stage.file(solution), stage.kind, machine.target), stage.block};
+  const Part part{compile_own(stage.file(false), stage.kind, machine.target), stage.block};
   const Outcome outcome = worker.call(with_parts(job, {part}), {.verify_inputs = false});
   if (!outcome.clean())
     throw KitError("{} fails on this image: {}", stage.id(), outcome.describe());
@@ -34,56 +25,95 @@ Bytes run_stage(const Stage& stage, bool solution, const Job& job, const Machine
 
 }  // namespace
 
-reference::Pixels equalize_with_solution(reference::PixelView pixels, const Machine& machine) {
-  const Stage fused = select_stage(read_course(), "08/fused");
-  return run_stage(fused, true, find_kind(fused.kind).make(case_of(pixels)), machine);
-}
-
-const Stage* OwnStages::latest_passing(const Kind& kind) const {
+const Stage* OwnStages::latest_passing(const char* kind) {
+  if (const auto known = latest_.find(kind); known != latest_.end()) return known->second;
   const auto found = std::find_if(all_.rbegin(), all_.rend(), [&](const Stage& stage) {
-    return stage.kind == kind.name && passes(stage, machine_);
+    return stage.kind == kind && passes(stage, machine_);
   });
-  return found == all_.rend() ? nullptr : &*found;
+  return latest_[kind] = found == all_.rend() ? nullptr : &*found;
 }
 
 // The job's inputs are the image's own, so its answer is worked out again.
-Bytes OwnStages::run(const Kind& kind, const Stage* stage, Job job) {
+Bytes OwnStages::run(const char* kind, Job job) {
+  const Kind& contract = find_kind(kind);
   Bytes answer;
-  kind.run_reference(job, answer);
-  log_ +=
-      fmt::format("  {:<10} {}\n", kind.name, stage != nullptr ? stage->id() : "the CPU reference");
+  (contract.run_tuned != nullptr ? contract.run_tuned : contract.run_reference)(job, answer);
+  const Stage* stage = latest_passing(kind);
+  const std::string line =
+      fmt::format("  {:<10} {}\n", kind, stage != nullptr ? stage->id() : "the CPU reference");
+  if (log_.find(line) == std::string::npos) log_ += line;
   if (stage == nullptr) return answer;
   used_any_ = true;
   job.buffers.back().data = share(std::move(answer));
-  return run_stage(*stage, false, job, machine_);
+  return run_stage(*stage, job, machine_);
 }
 
-Bytes OwnStages::run_step(const char* kind_name, const Case& shape,
+Bytes OwnStages::run_step(const char* kind, const Case& shape,
                           const std::vector<SharedBytes>& inputs) {
-  const Kind& kind = find_kind(kind_name);
-  Job job = kind.make(shape);
+  Job job = find_kind(kind).make(shape);
   for (std::size_t i = 0; i < inputs.size(); ++i) job.buffers[i].data = inputs[i];
-  return run(kind, latest_passing(kind), std::move(job));
+  return run(kind, std::move(job));
 }
 
 Image OwnStages::to_gray(Image image) {
-  if (image.channels != 3 || image.bytes_per_sample != 1)
-    return reference::to_gray(std::move(image));
-  const Kind& kind = find_kind("gray");
-  const Job job = make_gray_job(image.size, share(std::move(image.bytes)),
-                                std::size_t{3} * image.size.width, image.size.width);
-  return {image.size, 1, 1, run(kind, latest_passing(kind), job)};
+  if (image.pixel_bytes() != 3) return tuned::to_gray(std::move(image), usable_cores());
+  const std::size_t width = image.size.width;
+  return {image.size, 1, 1,
+          run("gray", make_gray_job(image.size, share(std::move(image.bytes)), 3 * width, width))};
 }
 
-reference::Pixels OwnStages::equalize(reference::PixelView pixels) {
-  const Case image = case_of(pixels);
-  const Kind& whole = find_kind("equalize");
-  if (const Stage* stage = latest_passing(whole)) return run(whole, stage, whole.make(image));
-  const Case levels{{kLevels, 1}};
+Bytes OwnStages::equalize_levels(const Image& levels) {
+  const SharedBytes pixels = share(levels.bytes);
+  if (levels.bytes_per_sample == 2) return run("equalize_deep", deep_image_job(pixels, pixels));
+  if (latest_passing("equalize") != nullptr) return run("equalize", gray_image_job(pixels, pixels));
+  const Case image{.size = {static_cast<unsigned>(pixels->size()), 1}, .image = pixels};
+  const Case each_level{{kLevels, 1}};
   const SharedBytes bins = share(run_step("histogram", image, {}));
-  const SharedBytes sums = share(run_step("cdf", levels, {bins}));
-  const SharedBytes table = share(run_step("table", levels, {sums}));
-  return run_step("apply", image, {image.image, table});
+  const SharedBytes sums = share(run_step("cdf", each_level, {bins}));
+  const SharedBytes table = share(run_step("table", each_level, {sums}));
+  return run_step("apply", image, {pixels, table});
+}
+
+// The job's two steps are run apart, because the student may have only one of them.
+Bytes OwnStages::equalize_locally(const Image& levels, const reference::Clahe& options) {
+  if (levels.bytes_per_sample == 2)
+    throw InputError("the CLAHE kernels take 8 bits a sample, and the CPU takes 16");
+  const SharedBytes pixels = share(levels.bytes);
+  const Job both = clahe_image_job(levels.size, options, pixels, pixels);
+  Job tiles{{both.buffers[0], both.buffers[1]}, {both.steps[0]}};
+  tiles.buffers[1].role = Role::output;
+  Job blend{both.buffers, {both.steps[1]}};
+  blend.buffers[1] = {"tables", Role::input, share(run("clahe_tiles", tiles))};
+  return run("clahe_blend", blend);
+}
+
+void OwnStages::equalize(Image& image, bool gray, const tuned::Method& method) {
+  if (machine_.backend == Backend::simulator && image.size.pixels() > kMostSimulatedPhoto) {
+    throw InputError("with no GPU, --mine takes up to {} megapixels",
+                     kMostSimulatedPhoto / 1'000'000);
+  }
+  used_any_ = false;
+  if (gray) image = to_gray(std::move(image));
+  if (!method && image.pixel_bytes() == 3 && latest_passing("equalize_colour") != nullptr) {
+    const SharedBytes rgb = share(std::move(image.bytes));
+    image.bytes = run("equalize_colour", colour_image_job(rgb, rgb));
+    return;
+  }
+  Image levels = tuned::brightness_of(image, usable_cores());
+  levels.bytes = method ? equalize_locally(levels, *method) : equalize_levels(levels);
+  if (!used_any_) {
+    throw InputError("--mine needs a stage that passes and fits this image; {}",
+                     method                        ? "lab 09 has the two steps"
+                     : image.bytes_per_sample == 2 ? "08/deep takes 16 bits"
+                                                   : "lab 01 has the four steps");
+  }
+  tuned::set_brightness(image, std::move(levels), usable_cores());
+}
+
+std::string OwnStages::where() const {
+  return fmt::format(
+      "{}, by:\n{}",
+      machine_.backend == Backend::gpu ? "on " + machine_.gpu.name : "in the simulator", log_);
 }
 
 }  // namespace histeq

@@ -1,14 +1,11 @@
 /// @file
-/// Ways to run stages on a user's image.
+/// A student's stages, run on a user's image.
 #pragma once
 
 #include "benchmarks/roster.hpp"
-#include "reference/plain.hpp"
+#include "reference/tuned/pictures.hpp"
 
 namespace histeq {
-
-/// Equalizes with the solution of the capstone.
-reference::Pixels equalize_with_solution(reference::PixelView pixels, const Machine& machine);
 
 /// Does each step with the student's latest stage that passes, or on the CPU if there is none.
 class OwnStages {
@@ -17,23 +14,24 @@ class OwnStages {
   explicit OwnStages(Machine machine)
       : machine_(std::move(machine)), all_(select_stages(read_course(), "")) {}
 
-  /// As reference::to_gray.
-  Image to_gray(Image image);
-  /// As reference::equalize.
-  reference::Pixels equalize(reference::PixelView pixels);
+  /// As tuned::equalize_image, after tuned::to_gray if `gray`.
+  /// @throws InputError if no step was the student's, and KitError if one fails.
+  void equalize(Image& image, bool gray, const tuned::Method& method);
 
-  /// Each step so far, and what did it.
-  [[nodiscard]] const std::string& log() const { return log_; }
-  /// Whether any step was the student's.
-  [[nodiscard]] bool used_any() const { return used_any_; }
+  /// Where the work was done, and then a line for each step with what did it.
+  [[nodiscard]] std::string where() const;
 
  private:
-  [[nodiscard]] const Stage* latest_passing(const Kind& kind) const;
-  Bytes run(const Kind& kind, const Stage* stage, Job job);
-  Bytes run_step(const char* kind_name, const Case& shape, const std::vector<SharedBytes>& inputs);
+  const Stage* latest_passing(const char* kind);
+  Bytes run(const char* kind, Job job);
+  Bytes run_step(const char* kind, const Case& shape, const std::vector<SharedBytes>& inputs);
+  Image to_gray(Image image);
+  Bytes equalize_levels(const Image& levels);
+  Bytes equalize_locally(const Image& levels, const reference::Clahe& options);
 
   Machine machine_;
   std::vector<Stage> all_;
+  std::map<std::string, const Stage*> latest_;
   std::string log_;
   bool used_any_ = false;
 };

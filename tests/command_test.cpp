@@ -37,12 +37,6 @@ TEST_F(Commands, BadUsageExitsWithTwoAndSaysWhy) {
   }
 }
 
-TEST_F(Commands, EqualizeWorksOnTheCpuAndSaysSo) {
-  const Ran ran = histeq({"equalize", "=hazy.png", "-o", "out.png", "--gray"});
-  EXPECT_THAT(ran.output, HasSubstr("on the CPU (no GPU"));
-  EXPECT_EQ(read_image(folder / "out.png").bytes, reference::equalize(pixels));
-}
-
 TEST_F(Commands, DemoRunsTheKernelsAndDrawsItsPictures) {
   const Ran ran = histeq({"demo", "=hazy.png"});
   EXPECT_EQ(ran.status, 0) << ran.errors;

@@ -2,7 +2,10 @@
 
 #include <sys/mman.h>
 
+#include <bit>
 #include <memory>
+
+#include "common/image/codecs.hpp"
 
 namespace histeq {
 
@@ -21,6 +24,12 @@ Image blank_image(Size size, unsigned channels, unsigned bytes_per_sample) {
   Image image{size, channels, bytes_per_sample, reserved_bytes(count)};
   image.bytes.resize(count);
   return image;
+}
+
+void swap_byte_pairs(std::span<std::uint8_t> samples) {
+  if constexpr (std::endian::native == std::endian::big) return;
+  for (std::size_t i = 0; i < samples.size() / 2; ++i)
+    std::swap(samples[2 * i], samples[2 * i + 1]);
 }
 
 }  // namespace histeq

@@ -72,7 +72,29 @@ std::vector<Value> from_bytes(std::span<const std::uint8_t> bytes) {
 /// @throws InputError naming the file and the cause.
 Image read_image(const fs::path& path);
 
-/// Writes a PNG file, whole or not at all. @throws InputError.
+/// Whether a file begins as an image does, be it of a format that is read or not.
+bool looks_like_image(const fs::path& path);
+
+/// For messages: what names_a_format() takes.
+inline constexpr const char* kWrittenExtensions = ".png, .jpg, .jpeg, .bmp, .pnm, .pgm or .ppm";
+
+/// A path's extension, with its dot, in lower case.
+std::string lower_extension(const fs::path& path);
+
+/// Whether write_image() knows the extension of `path`.
+bool names_a_format(const fs::path& path);
+
+/// How write_image() works.
+struct WriteOptions {
+  unsigned threads = 1;  ///< The most that it uses. The file is the same for any number.
+  bool flatten = false;  ///< Where the format needs it, round to 8 bits and lay alpha over white.
+};
+
+/// Writes a file in the format that its extension names, whole or not at all.
+/// @throws InputError, also if the format would lose colour, transparency or bits.
+void write_image(const fs::path& path, const Image& image, const WriteOptions& options = {});
+
+/// Writes a PNG file on all cores, whole or not at all. @throws InputError.
 void write_png(const fs::path& path, const Image& image);
 
 }  // namespace histeq

@@ -17,9 +17,26 @@ inline void add_demo(CommandLine& line) {
 }
 
 inline void add_equalize(CommandLine& line) {
-  auto [command, options] = line.add("equalize", "Equalize an image file", run_equalize);
-  command.add_option("input", options.input, "PNG, JPEG, BMP, PGM or PPM")->required();
-  command.add_option("-o,--output", options.output, "The PNG file to write")->required();
+  auto [command, options] =
+      line.add("equalize", "Equalize image files, or folders of them", run_equalize);
+  command.add_option("inputs", options.inputs, "PNG, JPEG, BMP or PNM files, or folders")
+      ->required();
+  command
+      .add_option("-o,--output", options.output,
+                  "A folder, or a file whose extension names its format")
+      ->required();
+  command.add_option("--format", options.format, "The format of every file in a folder")
+      ->check(CLI::IsMember({"png", "jpg", "jpeg", "bmp", "pnm", "pgm", "ppm"}));
+  CLI::Option* clahe = command.add_flag("--clahe", options.clahe, "Equalize locally");
+  command.add_option("--clip", options.clip, "How far CLAHE may raise contrast; 0 for no limit")
+      ->capture_default_str()
+      ->needs(clahe);
+  command.add_option("--grid", options.grid, "CLAHE's columns and rows of tiles")
+      ->capture_default_str()
+      ->needs(clahe);
+  command.add_flag("--flatten", options.flatten,
+                   "Drop 16 bits and transparency where the format cannot hold them");
+  command.add_flag("--overwrite", options.overwrite, "Let an output replace its own input");
   command.add_flag("--gray", options.gray, "Convert to gray first");
   command.add_flag("--mine", options.mine, "Use your own stages that pass");
   command.add_option("--on", options.on, "Where it runs")

@@ -64,7 +64,7 @@ int run_demo(const DemoCommand& command) {
                                       folder / "comparison.png"};
   for (const fs::path& file : files) {
     std::error_code missing;
-    if (fs::equivalent(file, command.image, missing))
+    if (fs::equivalent(fs::weakly_canonical(file), command.image, missing))
       throw InputError("{} would be replaced: choose another folder with -o", display(file));
   }
 

@@ -1,67 +1,115 @@
 #include <algorithm>
-#include <future>
+#include <cmath>
 
 #include "common/base/errors.hpp"
-#include "reference/pictures.hpp"
-#include "runner/commands/images.hpp"
+#include "common/base/parallel.hpp"
+#include "common/base/terminal.hpp"
+#include "runner/equalize/engine.hpp"
+#include "runner/equalize/tasks.hpp"
 #include "runner/equalizers.hpp"
 
 namespace histeq {
 namespace {
 
-void check_paths(const EqualizeCommand& command) {
-  std::string extension = fs::path(command.output).extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return std::tolower(c); });
-  if (extension != ".png") throw InputError("-o must name a .png file");
-  std::error_code missing;
-  if (fs::equivalent(command.input, command.output, missing))
-    throw InputError("{} is the input: name another output", command.output);
+constexpr int kBadInput = 2;
+
+tuned::Method method_of(const EqualizeCommand& command) {
+  if (!command.clahe) return std::nullopt;
+  if (!std::isfinite(command.clip) || command.clip < 0)
+    throw InputError("--clip must be a number from 0 up");
+  const Size grid = parse_size(command.grid);
+  if (std::max(grid.width, grid.height) > kMostTilesASide)
+    throw InputError("--grid takes up to {} tiles a side", kMostTilesASide);
+  return reference::Clahe{command.clip, grid.width, grid.height};
 }
 
-// Both return where the work was done.
-std::string use_own_stages(Image& image, bool gray, const Machine& machine) {
-  OwnStages own(machine);
-  if (gray) image = own.to_gray(std::move(image));
-  image = reference::equalize_image(
-      std::move(image), [&](reference::PixelView pixels) { return own.equalize(pixels); });
-  if (!own.used_any())
-    throw InputError(
-        "--mine needs a stage that passes and fits this image; lab 01 has the four steps");
-  return fmt::format(
-      "{}, by:\n{}",
-      machine.backend == Backend::gpu ? "on " + machine.gpu.name : "in the simulator", own.log());
+// A file that is replaced stays as private as it was.
+void save(const fs::path& path, const Image& image, const WriteOptions& options) {
+  std::error_code ignored;
+  const fs::file_status before = fs::status(path, ignored);
+  write_image(path, image, options);
+  if (fs::is_regular_file(before)) fs::permissions(path, before.permissions(), ignored);
 }
 
-std::string use_kit(Image& image, bool gray, const Machine& machine) {
-  if (gray) image = reference::to_gray(std::move(image));
-  if (machine.backend == Backend::gpu && image.bytes_per_sample == 1) {
-    image = reference::equalize_image(std::move(image), [&](reference::PixelView pixels) {
-      return equalize_with_solution(pixels, machine);
-    });
-    return fmt::format("on {}.\n", machine.gpu.name);
+// Takes files from input to output. Each lane holds one image, so memory follows the cores.
+class Conveyor {
+ public:
+  Conveyor(const EqualizeCommand& command, std::size_t files)
+      : command_(command),
+        method_(method_of(command)),
+        lanes_(command.mine ? 1 : std::clamp<std::size_t>(files, 1, usable_cores())),
+        threads_(usable_cores() / lanes_),
+        engine_(command.mine ? "cpu" : command.on, method_, {files, lanes_}) {
+    if (command.mine) own_.emplace(choose_machine(command.on));
   }
-  image = reference::equalize_image(std::move(image));
-  if (image.bytes_per_sample == 2) return "on the CPU, at 16 bits.\n";
-  return machine.gpu.problem.empty()
-             ? "on the CPU.\n"
-             : fmt::format("on the CPU (no GPU: {}).\n", machine.gpu.problem);
+
+  Size run(const Task& task) {
+    Image image = read_image(task.input);
+    try {
+      equalize(image);
+    } catch (const Error& error) {
+      throw InputError("cannot equalize {}: {}", task.input, error.what());
+    }
+    save(task.output, image, {threads_, command_.flatten});
+    return image.size;
+  }
+
+  [[nodiscard]] unsigned lanes() const { return lanes_; }
+  [[nodiscard]] std::string where() const { return own_ ? own_->where() : engine_.where() + ".\n"; }
+
+ private:
+  void equalize(Image& image) {
+    if (own_) return own_->equalize(image, command_.gray, method_);
+    if (command_.gray) image = tuned::to_gray(std::move(image), threads_);
+    engine_.equalize(image, threads_);
+  }
+
+  const EqualizeCommand& command_;
+  tuned::Method method_;
+  unsigned lanes_;
+  unsigned threads_;
+  Engine engine_;
+  std::optional<OwnStages> own_;
+};
+
+// Returns what went wrong with each file that failed.
+std::vector<std::string> run_all(const std::vector<Task>& files, Conveyor& conveyor) {
+  std::vector<std::string> problems(files.size());
+  Progress progress("equalizing", files.size());
+  const auto run = [&](std::size_t i) {
+    try {
+      conveyor.run(files[i]);
+    } catch (const std::bad_alloc&) {
+      problems[i] = fmt::format("there is not enough memory for {}", files[i].input);
+    } catch (const std::exception& error) {
+      problems[i] = error.what();
+    }
+    progress.step(fs::path(files[i].input).filename().native());
+  };
+  parallel_for(files.size(), run, conveyor.lanes());
+  std::erase(problems, "");
+  return problems;
 }
 
 }  // namespace
 
 int run_equalize(const EqualizeCommand& command) {
-  check_paths(command);
-  auto machine = std::async(std::launch::async, choose_machine, command.on);
-  Image image = read_image(command.input);
-  if (image.bytes_per_sample == 2 && (command.mine || command.on == "gpu")) {
-    throw InputError("{} has 16 bits a sample, and the kernels take 8", command.input);
+  const Tasks tasks = plan_tasks(command);
+  Conveyor conveyor(command, tasks.files.size());
+  if (!tasks.into_folder) {
+    const Size size = conveyor.run(tasks.files[0]);
+    fmt::print("Wrote {}: {}, equalized {}", command.output, to_string(size), conveyor.where());
+    return 0;
   }
-  const std::string where =
-      (command.mine ? use_own_stages : use_kit)(image, command.gray, machine.get());
-  write_png(command.output, image);
-  fmt::print("Wrote {}: {}, equalized {}", command.output, to_string(image.size), where);
-  return 0;
+  const std::vector<std::string> failures = run_all(tasks.files, conveyor);
+  for (const auto* problems : {&tasks.problems, &failures}) {
+    for (const std::string& problem : *problems) fmt::print(stderr, "histeq: {}\n", problem);
+  }
+  const std::size_t written = tasks.files.size() - failures.size();
+  fmt::print("Wrote {} of {} image{} to {}{}", with_commas(written),
+             with_commas(tasks.files.size()), tasks.files.size() == 1 ? "" : "s", command.output,
+             written == 0 ? ".\n" : ", equalized " + conveyor.where());
+  return failures.empty() && tasks.problems.empty() ? 0 : kBadInput;
 }
 
 }  // namespace histeq

@@ -14,14 +14,20 @@ struct DemoCommand {
 
 /// The options of `equalize`.
 struct EqualizeCommand {
-  std::string input;        ///< An image file.
-  std::string output;       ///< A `.png` file.
-  bool gray = false;        ///< Convert to gray first.
-  bool mine = false;        ///< Use the student's own stages.
-  std::string on = "auto";  ///< `auto`, `gpu` or `cpu`.
+  std::vector<std::string> inputs;  ///< Image files and folders.
+  std::string output;               ///< An image file, or a folder.
+  std::string format;  ///< For a folder: the extension of every output, or empty to keep each.
+  bool clahe = false;  ///< Equalize locally.
+  double clip = 2;     ///< CLAHE's limit.
+  std::string grid = "8x8";  ///< CLAHE's columns and rows of tiles.
+  bool flatten = false;      ///< See WriteOptions.
+  bool overwrite = false;    ///< An output may replace its own input.
+  bool gray = false;         ///< Convert to gray first.
+  bool mine = false;         ///< Use the student's own stages.
+  std::string on = "auto";   ///< `auto`, `gpu` or `cpu`.
 };
 
 int run_demo(const DemoCommand& command);          ///< Runs the ladder, and draws its work.
-int run_equalize(const EqualizeCommand& command);  ///< Equalizes a file.
+int run_equalize(const EqualizeCommand& command);  ///< Equalizes files.
 
 }  // namespace histeq

@@ -1,5 +1,6 @@
-target_sources(histeq-tests PRIVATE tuned_test.cpp)
-target_link_libraries(histeq-tests PRIVATE hwy::hwy)
+target_sources(histeq-tests PRIVATE
+  equalize_test.cpp made_files.cpp tuned_test.cpp writing_test.cpp)
+target_link_libraries(histeq-tests PRIVATE hwy::hwy JPEG::JPEG PNG::PNG)
 
 # For versus_opencv.py.
 add_executable(histeq-time-tuned EXCLUDE_FROM_ALL time_tuned.cpp)

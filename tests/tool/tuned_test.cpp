@@ -6,6 +6,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "common/image/threads.hpp"
 #include "reference/deep.hpp"
 #include "reference/kinds/kind.hpp"
 #include "reference/pictures.hpp"
@@ -112,7 +113,8 @@ TEST_P(Tuned, ConvertsEveryColourAsOpenCvDoes) {
 
 TEST_P(Tuned, GivesEachKindThePlainAnswer) {
   for (const char* name :
-       {"gray", "histogram", "statistics", "apply", "equalize", "equalize_frames"}) {
+       {"gray", "histogram", "statistics", "apply", "equalize", "equalize_frames", "equalize_batch",
+        "equalize_colour", "equalize_deep", "clahe_tiles", "clahe_blend"}) {
     const Kind& kind = find_kind(name);
     const unsigned frames = kind.moves_frames() ? 3 : 1;
     const Job job = kind.make({{413, 331}, "photo", 3, 5, frames});
@@ -146,6 +148,24 @@ TEST_P(Tuned, ClaheOfAColourImageIsThatOfItsY) {
   const Image image = make_image("noise", {97, 61}, 4, 1);
   const auto local = [](reference::PixelView y) { return reference::clahe(y, 97, 61); };
   EXPECT_TRUE(equalized(image, Clahe{}) == reference::equalize_image(image, local).bytes);
+}
+
+TEST(Threads, DoEachPartOnceAndPassOnAnException) {
+  std::vector<int> visits(1001);
+  for (unsigned call = 0; call < 500; ++call) {
+    for_each_range(visits.size(), 1 + call % 7, [&](unsigned, std::size_t first, std::size_t end) {
+      for_each_range(end - first, 2, [&](unsigned, std::size_t from, std::size_t to) {
+        for (std::size_t i = from; i < to; ++i) ++visits[first + i];
+      });
+    });
+  }
+  EXPECT_THAT(visits, Each(500));
+  for (const unsigned thrower : {0, 2}) {
+    const auto body = [&](unsigned part) {
+      if (part == thrower) throw InputError("thrown");
+    };
+    EXPECT_EQ(input_error_of([&] { run_parts(3, body); }), "thrown");
+  }
 }
 
 // The rest are faults that other libraries have shipped.

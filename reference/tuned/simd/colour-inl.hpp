@@ -13,6 +13,7 @@ class Colours {
   using Narrow = hn::Vec<decltype(kNarrow)>;
 
   HWY_INLINE explicit Colours(const Sample* pixels) {
+    __builtin_prefetch(pixels + 2048);
     std::array<Narrow, 3> rgb;
     if constexpr (kChannels == 3) {
       hn::LoadInterleaved3(kNarrow, pixels, rgb[0], rgb[1], rgb[2]);
@@ -52,20 +53,27 @@ class Colours {
     return hn::Clamp(value, hn::Set(kWide, -kHalf), hn::Set(kWide, kHalf - 1));
   }
 
+  // Given a constant, GCC would multiply with a chain of shifts that takes several times as long.
+  static HWY_INLINE Wide times(Wide values, int weight) {
+    asm("" : "+r"(weight));
+    return values * hn::Set(kWide, weight);
+  }
+
   // The rounded sum of values times weights that are scaled by 2^kShift.
   template <int kShift, int... kWeights, class... Values>
   static HWY_INLINE Wide weighted(Values... values) {
     if constexpr (sizeof(Sample) == 2) {
       return hn::ShiftRight<kShift>(
-          (hn::Set(kWide, 1 << (kShift - 1)) + ... + (values * hn::Set(kWide, kWeights))));
+          (hn::Set(kWide, 1 << (kShift - 1)) + ... + times(values, kWeights)));
+    } else if constexpr (sizeof...(values) == 1) {
+      return hn::MulFixedPoint15((values + values)..., hn::Set(kWide, kWeights)...);
     } else {
       // That sum needs 23 bits. Each half of the weights gives one that fits in 16, and dropping
       // the lower sum's fraction early does not change the result.
       constexpr int kLow = kShift - 7;
       constexpr int kBias = kShift == 15 ? 1 << (kLow - 1) : 0;  // Gray's needs the sign bit too.
-      const Wide high = (... + (values * hn::Set(kWide, (kWeights + kBias) >> kLow)));
-      const Wide low =
-          (... + (values * hn::Set(kWide, kWeights - ((kWeights + kBias) >> kLow) * (1 << kLow))));
+      const Wide high = (... + times(values, (kWeights + kBias) >> kLow));
+      const Wide low = (... + times(values, kWeights - ((kWeights + kBias) >> kLow) * (1 << kLow)));
       return hn::ShiftRight<7>(high + hn::ShiftRight<kLow>(low) + hn::Set(kWide, 64));
     }
   }

@@ -1,0 +1,131 @@
+#include "runner/equalize/tasks.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/errors.hpp"
+
+namespace histeq {
+namespace {
+
+// The same for every name and link that a file has.
+using Identity = std::optional<std::pair<dev_t, ino_t>>;
+
+Identity identity_of(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
+
+// Where a file will lie once its folders are made, which `new/../a.png` shows to be needed.
+fs::path place_of(const fs::path& output) {
+  const fs::path whole = fs::absolute(output);
+  std::error_code unreachable;
+  const fs::path folder = fs::weakly_canonical(whole.parent_path(), unreachable);
+  return unreachable ? whole : folder / whole.filename();
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_directory(path, missing);
+}
+
+bool writes_into_folder(const EqualizeCommand& command) {
+  const fs::path output = command.output;
+  if (is_folder(output) || !output.has_filename()) return true;
+  const bool has_many = command.inputs.size() > 1 || is_folder(command.inputs[0]);
+  if (has_many && (names_a_format(output) || identity_of(output)))
+    throw InputError("several images cannot share {}: -o must name a folder", command.output);
+  if (has_many || (!output.has_extension() && !identity_of(output))) return true;
+  if (!names_a_format(output))
+    throw InputError("-o must name a folder, or end in {}", kWrittenExtensions);
+  if (!command.format.empty()) throw InputError("--format is for a folder: -o names the format");
+  return false;
+}
+
+// A name that says nothing of its format is kept whole, so scan.tif cannot take scan.png's place.
+Task task_in_folder(const fs::path& input, const fs::path& folder, const std::string& format) {
+  fs::path output = folder / input.filename();
+  if (!names_a_format(output)) {
+    output += "." + (format.empty() ? "png" : format);
+  } else if (!format.empty()) {
+    output.replace_extension(format);
+  }
+  return {input, output};
+}
+
+// Hidden files are left out, as are links to folders and the results of an earlier run.
+void add_folder(const fs::path& from, const fs::path& to, const EqualizeCommand& command,
+                Tasks& tasks) {
+  std::error_code error;
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(from, error))
+    names.push_back(entry.path().filename());
+  if (error)
+    tasks.problems.push_back(fmt::format("cannot list {}: {}", display(from), error.message()));
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    const fs::path path = from / name;
+    if (name.starts_with('.')) continue;
+    if (!is_folder(path)) {
+      if (names_a_format(path) || looks_like_image(path))
+        tasks.files.push_back(task_in_folder(path, to, command.format));
+    } else if (!fs::is_symlink(path) && identity_of(path) != identity_of(command.output)) {
+      add_folder(path, to / name, command, tasks);
+    }
+  }
+}
+
+void protect_inputs(std::vector<Task>& files, bool overwrite) {
+  std::map<Identity, const Task*> inputs;
+  for (const Task& task : files) inputs.emplace(identity_of(task.input), &task);
+  for (Task& task : files) {
+    const Identity output = identity_of(place_of(task.output));
+    if (!output || !inputs.contains(output)) continue;
+    if (output != identity_of(task.input)) {
+      throw InputError("the result of {} would replace {}, which is another input", task.input,
+                       inputs.at(output)->input);
+    }
+    if (!overwrite)
+      throw InputError("{} is the input: name another output, or give --overwrite", task.output);
+    if (fs::is_symlink(task.output)) task.output = fs::canonical(task.output);
+  }
+}
+
+// A file that is named twice is done once.
+void separate_outputs(std::vector<Task>& files) {
+  std::map<std::string, std::string> sources;
+  std::erase_if(files, [&](const Task& task) {
+    const auto [earlier, is_new] = sources.emplace(place_of(task.output), task.input);
+    if (!is_new && identity_of(earlier->second) != identity_of(task.input)) {
+      throw InputError("{} and {} would both be written to {}", earlier->second, task.input,
+                       task.output);
+    }
+    return !is_new;
+  });
+}
+
+}  // namespace
+
+Tasks plan_tasks(const EqualizeCommand& command) {
+  if (command.output.empty()) throw InputError("-o must name a file or a folder");
+  Tasks tasks{.into_folder = writes_into_folder(command)};
+  for (const std::string& input : command.inputs) {
+    if (is_folder(input)) {
+      add_folder(input, command.output, command, tasks);
+    } else {
+      tasks.files.push_back(tasks.into_folder
+                                ? task_in_folder(input, command.output, command.format)
+                                : Task{input, command.output});
+    }
+  }
+  if (tasks.files.empty() && tasks.problems.empty())
+    throw InputError("there is no image in {}", command.inputs[0]);
+  protect_inputs(tasks.files, command.overwrite);
+  separate_outputs(tasks.files);
+  return tasks;
+}
+
+}  // namespace histeq
