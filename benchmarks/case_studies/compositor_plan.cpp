@@ -11,7 +11,7 @@ namespace {
 
 using reference::Seams;
 
-constexpr std::size_t kFrames = 8;
+constexpr std::size_t kFrames = 4;
 
 template <Seams kSeams>
 Job make_with(const Case& input) {
@@ -47,7 +47,7 @@ class Planner {
       if (runs_stages) add_stages(trial, seams);
       // The transfers are the same for both maps.
       if (runs_stages && runs_cpu && seams == Seams::blended) add_floors(trial);
-      if (!runs_cpu) continue;
+      if (!runs_cpu || (seams == Seams::blended && !sweep_.full)) continue;
       for (Trial cpu : {cpu_trial(kind_), tuned_trial(kind_)}) {
         cpu.make = trial.make;
         cpu.input = trial.input;
@@ -68,6 +68,8 @@ class Planner {
       trials_.push_back(trial);
     }
     for (const Stage& stage : working_) {
+      // The seams add little time, and the slow stages are slow to measure.
+      if (seams == Seams::blended && !sweep_.full && &stage != &working_.back()) continue;
       for (const unsigned block : study_blocks(sweep_, stage, false)) {
         trial.subject = stage.id();
         trial.block_size = block;

@@ -162,7 +162,7 @@ std::vector<Trial> plan_edges(const std::vector<Stage>& links, const Roster& ros
       planner.add_kernels(input);
   }
   for (const Case& input :
-       study_inputs(sweep, "shapes", {{800, 534}, {1920, 1080}, kHeadlineSize})) {
+       study_inputs(sweep, "shapes", {{800, 534}, kHeadlineSize})) {
     if (machine.backend == Backend::gpu) {
       planner.add_kernels(input);
       planner.add_trips(input);

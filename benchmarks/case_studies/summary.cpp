@@ -86,7 +86,7 @@ std::string compositor_table(const Results& results, const std::string& stem) {
     const Time butted = time_of(results, subject, stem + "butted");
     const Time blended = time_of(results, subject, stem + "blended");
     rows.push_back(
-        {subject, cell(butted), ratio(starter, butted), cell(blended), ratio(blended, floor)});
+        {subject, cell(butted), ratio(starter, butted), cell(blended), ratio(blended ? blended : butted, floor)});
   }
   return table_of(rows);
 }

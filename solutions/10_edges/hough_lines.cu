@@ -78,7 +78,8 @@ void hough_lines(const std::uint8_t* edges, unsigned width, unsigned height,
                  histeq::Launch launch) {
   const unsigned count = width * height;
   const unsigned bins = 2 * (width + height) + 1;
-  const Workspace& workspace = histeq::keep<Workspace>(launch, count, kAngles * bins);
+  const unsigned cells = kAngles * bins;
+  const Workspace& workspace = histeq::keep<Workspace>(launch, count, cells);
   const histeq::List<ushort2> points = workspace.points.emptied(launch.stream);
   const histeq::List<Line> peaks = workspace.peaks.emptied(launch.stream);
   unsigned* votes = workspace.votes.get();

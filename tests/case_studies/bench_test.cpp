@@ -61,7 +61,7 @@ TEST(CaseStudyBench, PrintsCountsAndCpuTimesWithNoGpu) {
   const Ran stitched = run_histeq(folder, {"bench", "11/gather", "--solutions", "--sizes", "70x45"});
   EXPECT_EQ(stitched.status, 0) << stitched.errors;
   EXPECT_THAT(stitched.output, HasSubstr("peer/slow_compositor/butted/70x45"));
-  EXPECT_THAT(stitched.output, HasSubstr("11_compositor/resident/blended/70x45"));
+  EXPECT_THAT(stitched.output, HasSubstr("11_compositor/resident/butted/70x45"));
 }
 
 }  // namespace
