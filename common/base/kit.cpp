@@ -31,7 +31,7 @@ fs::path find_compiler(const fs::path& configured, const char* name) {
 }  // namespace
 
 bool is_installed() {
-  return programs().filename() == "histeq" && fs::exists(installed_root() / "solutions");
+  return programs().filename() == "histeq" && fs::exists(installed_root() / "labs");
 }
 
 fs::path root() {

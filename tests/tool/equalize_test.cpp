@@ -154,6 +154,26 @@ TEST_F(Equalize, ShowsProgressAndHoldsOneImageACore) {
   EXPECT_THAT(ran.output, AllOf(HasSubstr("equalizing 50/100"), HasSubstr("Wrote 100 of 100")));
 }
 
+TEST(EqualizeOnKernels, OneWorkerTakesEachKindOfImageInTurn) {
+  Solutions simulated({});
+  const tuned::Method local = reference::Clahe{2, 3, 2};
+  const Image other{{61, 47}, 1, 1, make_scene("noise", {61, 47}, 1)};
+  for (auto [image, method] : {std::pair{make_image(1), tuned::Method{}},
+                               {other, {}},
+                               {make_image(3), {}},
+                               {make_image(1, 2), {}},
+                               {make_image(1), local}}) {
+    Image expected = image;
+    tuned::equalize_image(expected, method, 1);
+    ASSERT_TRUE(Solutions::take_whole(image, method));
+    simulated.equalize(image, method, nullptr);
+    EXPECT_TRUE(image.bytes == expected.bytes) << image.pixel_bytes() << method.has_value();
+  }
+  Image kept = other;
+  EXPECT_THROW(simulated.equalize(kept, {}, share(other.bytes)), KitError);
+  EXPECT_EQ(kept.bytes, other.bytes);
+}
+
 TEST(Payback, FavoursTheGpuOnlyOnceItsStartIsRepaid) {
   const auto favours_gpu = [](std::size_t images, unsigned lanes, double milliseconds,
                               std::size_t bytes = 8'294'400) {
