@@ -11,8 +11,6 @@ namespace {
 
 using reference::Seams;
 
-constexpr std::size_t kFrames = 4;
-
 template <Seams kSeams>
 Job make_with(const Case& input) {
   return make_composite_job(input, kSeams);
@@ -107,8 +105,8 @@ std::vector<Trial> plan_compositor(const std::vector<Stage>& stages, const Roste
     for (const Case& input : counted_inputs(sweep, kind)) planner.add(input, true, false);
   }
   for (Case& input : study_inputs(sweep, "photo", {kHeadlineSize})) {
-    const std::size_t fitting = kFrames * kHeadlineSize.pixels() / input.size.pixels();
-    input.repeat = std::clamp<std::size_t>(fitting, 1, kFrames);
+    const std::size_t fitting = kind.timing.repeat * kHeadlineSize.pixels() / input.size.pixels();
+    input.repeat = std::clamp<std::size_t>(fitting, 1, kind.timing.repeat);
     planner.add(input, on_gpu, true);
   }
   return planner.finish();

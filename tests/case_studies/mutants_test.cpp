@@ -59,6 +59,15 @@ TEST_P(StudyMutants, FailForTheRightReason) {
 INSTANTIATE_TEST_SUITE_P(, StudyMutants, testing::ValuesIn(kMutants),
                          [](const auto& test) { return test.param.name; });
 
+TEST(Blur, NeedsATile) {
+  const Stage stage = stage_named("10/blur");
+  const fs::path file = changed_solution(stage, "const unsigned* words = &tile[row + down][lane];",
+                                         "const auto* line = pixels + mirrored(top + row + down - 1, height) * width;"
+                                         "unsigned words[3];"
+                                         "for (int i = 0; i < 3; ++i) words[i] = load_word(line, left + 4 * (lane + i - 1), width);");
+  EXPECT_THAT(check_stage(stage, file, {.only_block = 256}).detail, HasSubstr("from a tile"));
+}
+
 const fs::path& starter() {
   static const fs::path file = kit::root() / "benchmarks/peers/slow_compositor.cu";
   return file;
