@@ -131,7 +131,7 @@ std::map<std::string, std::string> context_of(const Json& file) {
   }
   const Json& format = file["context"]["histeq_format"];
   if (!format.is_number() || format < 1)
-    throw InputError("is damaged: 'histeq_format' is no format");
+    throw InputError("is damaged: its 'histeq_format' is not a positive number");
   if (format != kResultsFormat) {
     throw InputError("has format {}, and this kit reads format {}: update the kit", format.dump(),
                      kResultsFormat);
@@ -139,7 +139,8 @@ std::map<std::string, std::string> context_of(const Json& file) {
   std::map<std::string, std::string> context;
   for (const auto& item : file["context"].items()) {
     if (item.value().is_string()) context[item.key()] = item.value().get<std::string>();
-    if (item.value().is_number()) context[item.key()] = item.value().dump();
+    if (item.value().is_number())
+      context[item.key()] = fmt::format("{}", item.value().get<double>());
   }
   const auto seed = context.find("seed");
   if (seed == context.end() || !whole_number(seed->second))

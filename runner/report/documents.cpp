@@ -38,7 +38,7 @@ Files make_documents(const fs::path& folder) {
   // Its language is that of Latin text: with Chinese there, lines would break inside words.
   const std::vector<std::pair<std::string, Command>> formats{
       {"report.docx",
-       {"--columns=1", "--dpi=200", "--metadata=lang=en-GB", "--reference-doc",
+       {"--columns=1", "--dpi=130", "--metadata=lang=en-GB", "--reference-doc",
         scratch.path() / "styles.docx"}},
       {"report.html",
        {"--columns=9999", "--self-contained", "--mathml", "--toc", "--toc-depth=1", "--template",

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
@@ -133,6 +134,15 @@ std::string picture_as_data(const char* name, const Bytes& pixels) {
   return data + "END\n";
 }
 
+// Pixels would fix the resolution of the bitmaps that a Word file holds beside each SVG.
+std::string sized_in_points(std::string svg) {
+  for (const char* attribute : {" width=\"", " height=\""}) {
+    const std::size_t start = svg.find(attribute, svg.find("<svg"));
+    svg.insert(svg.find('"', start + std::strlen(attribute)), "pt");
+  }
+  return svg;
+}
+
 }  // namespace
 
 std::string figure_program(const Exhibit& exhibit, const Grid& grid, const std::string& title,
@@ -173,7 +183,7 @@ Files draw_figures(const Files& programs) {
   });
   Files figures;
   for (const auto& [name, program] : jobs)
-    figures[name + ".svg"] = read_file(scratch.path() / (name + ".svg"));
+    figures[name + ".svg"] = sized_in_points(read_file(scratch.path() / (name + ".svg")));
   return figures;
 }
 

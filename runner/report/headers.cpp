@@ -115,7 +115,7 @@ class Expander {
     }
   }
 
-  // Those that the stages' technique rules speak of most.
+  // Those that the stages' technique rules speak of most, and that are not always 0.
   void counts() {
     std::map<std::string, int> votes;
     for (const std::string& subject : base_.subjects) {
@@ -124,6 +124,12 @@ class Expander {
       }
     }
     votes.erase("instructions");
+    const std::vector<const Measurement*> entries = evidence_.matches(base_);
+    std::erase_if(votes, [&](const auto& vote) {
+      return std::ranges::all_of(entries, [&](const Measurement* entry) {
+        return count_of(entry->counts, vote.first) == 0;
+      });
+    });
     std::vector<std::pair<int, std::string>> ranked;
     for (const auto& [count, rules] : votes) ranked.emplace_back(-rules, count);
     std::ranges::sort(ranked);

@@ -27,6 +27,8 @@ TEST(Results, NamesAreTakenApart) {
   EXPECT_EQ(frames.time(), 10);
   EXPECT_EQ(read.entries[1].variant, "whole");
   EXPECT_EQ(read.fact("seed"), "7");
+  const std::string resaved = replaced(results_json({}), "\"seed\": 7", "\"seed\": 4000000000.0");
+  EXPECT_EQ(parse_measurements(resaved, "r.json").fact("seed"), "4000000000");
 }
 
 TEST(Results, DamageIsNamed) {
