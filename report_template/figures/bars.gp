@@ -7,8 +7,8 @@ eval margins(min(row_width * (letter - 0.6) + 24, 400), 20, top, 58)
 eval stamp
 if (columns > 1) { eval legend(1, 0) }
 
-start = wide ? 10.0**floor(log10(least / 1.2)) : 0
-if (wide) { eval log_ticks("x", start, most * (most / start)**0.13) } else { set xrange [0:most * 1.15] }
+start = wide ? 10.0**floor(log10(least / 2)) : 0
+if (wide) { eval log_ticks("x", start * 0.999, most * (most / start)**0.13) } else { set xrange [0:most * 1.15] }
 eval x_label('axis . (wide ? word_logarithmic : "")')
 set yrange [rows + 0.5:0.5]
 set ytics scale 0 ("" 0)

@@ -1,6 +1,6 @@
 # A line for each row and a marker for each column, on a logarithmic axis.
 top = legend_height(0)
-height = rows * 19 + top + 66
+height = rows * 21 + top + 66
 eval begin
 eval margins(min(row_width * letter + 24, 400), 24, top, 58)
 eval stamp
@@ -14,6 +14,6 @@ set for [i = 1:rows] ytics add (row[i] i)
 set grid xtics ytics back linestyle 99
 
 # Markers of equal times would hide each other on one line.
-y(r, c) = r + (c - (columns + 1) / 2.0) * 0.66 / columns
+y(r, c) = r + (c - (columns + 1) / 2.0) * 0.55 / columns
 plot for [c = 1:columns] $cells index c - 1 using 4:(y($1, c)):5:6 \
        with xerrorbars pointtype marker[nth(c)] pointsize 0.7 linecolor rgb colour[nth(c)]

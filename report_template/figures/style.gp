@@ -40,10 +40,10 @@ legend_entry(text, point, i, extra) = sprintf('set label %s at screen %f, %f lef
   text, legend_x(i, extra) + 11.0 / width, legend_y(i, extra), legend_x(i, extra), legend_y(i, extra), point)
 legend(swatch, extra) = sprintf('do for [i = 1:columns] { eval legend_entry("column[i]", "pt (%d ? 5 : marker[nth(i)]) ps 0.9 lc rgb colour[nth(i)]", i, %d) }', swatch, extra)
 
-# Ticks for a logarithmic axis, written out in full: powers of ten, with 2 and 5 on a short one.
+# Ticks for a logarithmic axis, written out in full: powers of ten, with 2 and 5 if there is room.
 plain(v) = v >= 1e6 ? sprintf("%.0f,000,000", v / 1e6) : v >= 1e3 ? sprintf("%.0f,000", v / 1e3) : sprintf("%g", v)
 log_ticks(name, from, to) = sprintf('set logscale %s; set %srange [%g:%g]; set %stics ("" 1e-9); do for [e = -4:8] { do for [m in "%s"] { set %stics add (plain(m * 10.0**e) m * 10.0**e) } }', \
-  name, name, from, to, name, to / from < 1500 ? "1 2 5" : "1", name)
+  name, name, from, to, name, to / from < 1500 && (name eq "y" || to < 2e4 || to / from < 20) ? "1 2 5" : "1", name)
 
 # A linear axis suits values within a factor of 30; past that the small ones would vanish.
 wide = exists("most") ? most > 30 * least : 0

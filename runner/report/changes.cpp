@@ -34,7 +34,7 @@ struct Pair {
     if (!a->error.empty()) return "fails in both";
     if (a->timed() != b->timed()) return a->timed() ? "timed only in A" : "timed only in B";
     if (!a->timed()) return a->counts == b->counts ? "same" : "counts differ";
-    return !differs(*a, *b) ? "same" : ratio() < 1 ? "faster in B" : "slower in B";
+    return !differs(*a, *b, kBetweenRuns) ? "same" : ratio() < 1 ? "faster in B" : "slower in B";
   }
 };
 
@@ -59,7 +59,7 @@ std::string time_table(const std::map<std::string, std::vector<Pair>>& subjects)
     for (const Pair& pair : pairs) {
       if (!pair.timed()) continue;
       ratios.push_back(pair.ratio());
-      if (differs(*pair.a, *pair.b)) changed.push_back(pair);
+      if (differs(*pair.a, *pair.b, kBetweenRuns)) changed.push_back(pair);
     }
     if (changed.empty()) continue;
     std::ranges::sort(ratios);

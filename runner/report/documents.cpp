@@ -55,7 +55,7 @@ Files make_documents(const fs::path& folder) {
     command.insert(command.end(), options.begin(), options.end());
     const Finished finished = run_in(folder, command);
     if (!finished.succeeded) {
-      throw InputError("pandoc could not make {}. Look first at {}, which must be UTF-8.\n{}", name,
+      throw InputError("pandoc could not make {}. Look first at {}.\n{}", name,
                        display(folder / "analysis.md"), finished.output);
     }
     pass_on_warnings(finished.output);

@@ -10,9 +10,7 @@
 namespace histeq::report {
 namespace {
 
-// Quartiles show the noise within a run. These cover what also changes from one run to the next.
-constexpr double kDeviceNoise = 0.05;
-constexpr double kHostNoise = 0.25;
+// What CUDA events resolve.
 constexpr double kClockMicroseconds = 0.5;
 
 template <class Value>
@@ -34,11 +32,11 @@ Query Query::with(const Query& other) const {
           own || other.own};
 }
 
-bool differs(const Measurement& a, const Measurement& b) {
-  if (a.time() > b.time()) return differs(b, a);
-  const double noise = a.clock == "device" && b.clock == "device" ? kDeviceNoise : kHostNoise;
+bool differs(const Measurement& a, const Measurement& b, Noise noise) {
+  if (a.time() > b.time()) return differs(b, a, noise);
+  const double share = a.clock == "device" && b.clock == "device" ? noise.device : noise.wall_clock;
   return a.p75 / a.frames < b.p25 / b.frames &&
-         b.time() - a.time() > std::max(noise * a.time(), kClockMicroseconds / a.frames);
+         b.time() - a.time() > std::max(share * a.time(), kClockMicroseconds / a.frames);
 }
 
 Evidence::Evidence(std::vector<Lab> course, Measurements own, std::optional<Measurements> published)

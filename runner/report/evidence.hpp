@@ -22,8 +22,17 @@ struct Query {
   [[nodiscard]] Query with(const Query& other) const;
 };
 
-/// Whether two times differ by more than two runs of the same code do.
-bool differs(const Measurement& a, const Measurement& b);
+/// The share by which times of the same code may differ, beyond what their quartiles show.
+struct Noise {
+  double device = 0;      ///< Between two device times.
+  double wall_clock = 0;  ///< Where either is by the wall clock.
+};
+
+inline constexpr Noise kWithinARun{0.05, 0.15};   ///< For the sentences of a report.
+inline constexpr Noise kBetweenRuns{0.10, 0.50};  ///< For two results files.
+
+/// Whether two times differ beyond noise.
+bool differs(const Measurement& a, const Measurement& b, Noise noise);
 
 /// A results file, the course, and the published results if that file has no GPU.
 class Evidence {

@@ -100,7 +100,18 @@ std::string crossing(const Grid& grid, std::size_t gpu, std::size_t cpu) {
   return "";
 }
 
-std::string grid_as_data(const Grid& grid) {
+// A legend must not promise a line that is not there.
+std::vector<Header> legend_of(const Grid& grid, const Words& words) {
+  std::vector<Header> columns = grid.columns;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const auto is_empty = [&](const std::vector<Cell>& cells) { return !cells[column].value; };
+    if (columns[column].line.each.empty() && std::ranges::all_of(grid.cells, is_empty))
+      columns[column].label.text += words.say("missing_series");
+  }
+  return columns;
+}
+
+std::string grid_as_data(const Grid& grid, const Words& words) {
   std::vector<double> ends;
   for (const std::vector<Cell>& cells : grid.cells) {
     for (const Cell& cell : cells) {
@@ -113,7 +124,7 @@ std::string grid_as_data(const Grid& grid) {
     for (std::size_t cpu = 0; cpu < grid.columns.size(); ++cpu)
       crossings += crossing(grid, gpu, cpu);
   }
-  return labels_as_array("row", grid.rows) + labels_as_array("column", grid.columns) +
+  return labels_as_array("row", grid.rows) + labels_as_array("column", legend_of(grid, words)) +
          fmt::format("least = {:e}\nmost = {:e}\ncrossings = {}\n$crossings << END\n{}END\n",
                      std::ranges::min(ends), std::ranges::max(ends),
                      std::ranges::count(crossings, '\n'), crossings) +
@@ -160,7 +171,7 @@ std::string figure_program(const Exhibit& exhibit, const Grid& grid, const std::
     if (key.starts_with(kSection))
       program += fmt::format("word_{} = {}\n", key.substr(kSection.size()), literal(text));
   }
-  if (grid.has_values()) program += grid_as_data(grid);
+  if (grid.has_values()) program += grid_as_data(grid, words);
   if (exhibit.script == "picture") {
     const auto seed = static_cast<std::uint32_t>(std::stoul(evidence.file(true).fact("seed")));
     const Bytes before = make_scene("photo", kPictureSize, seed);

@@ -10,6 +10,12 @@
 namespace histeq::report {
 namespace {
 
+bool is_utf8(const std::string& text) try {
+  return fs::path(text).u32string().find(U'\0') == std::u32string::npos;
+} catch (const fs::filesystem_error&) {
+  return false;
+}
+
 class Parser {
  public:
   explicit Parser(const fs::path& path) : origin_(display(path)), text_(read_text(path)) {}
@@ -69,7 +75,7 @@ class Parser {
 std::string read_text(const fs::path& path) {
   std::string text = read_file(path);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  if (text.find('\0') != text.npos) throw InputError("{} must be saved as UTF-8", display(path));
+  if (!is_utf8(text)) throw InputError("{} must be saved as UTF-8", display(path));
   std::erase(text, '\r');
   return text;
 }

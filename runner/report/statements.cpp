@@ -42,10 +42,10 @@ class Call : public Scope {
   [[nodiscard]] std::string name(std::size_t index) const {
     const std::vector<std::string> subjects = asked(index).subjects;
     const Measurement* found = entry(index);
-    if (found == nullptr && subjects.size() != 1) return words.say("no_stage");
+    if (found == nullptr && subjects.size() != 1) return missing();
     const std::string& subject = found == nullptr ? subjects[0] : found->subject;
     Label label = label_of(subject, evidence, words);
-    label.text = words.get("names." + subject, label.text);
+    if (words.text.contains("names." + subject)) label = {"", words.text.at("names." + subject)};
     const bool is_part = found != nullptr && found->variant == "whole";
     return is_part ? words.say("whole_with", {label.markdown()}) : label.markdown();
   }
@@ -85,12 +85,18 @@ class Call : public Scope {
 };
 
 bool is_faster(const Measurement* a, const Measurement* b) {
-  return a != nullptr && b != nullptr && a->time() < b->time() && differs(*a, *b);
+  return a != nullptr && b != nullptr && a->time() < b->time() && differs(*a, *b, kWithinARun);
+}
+
+std::string incomparable(const Call& call) {
+  if (call.entry(1) == nullptr && call.asked(1).subjects.size() != 1)
+    return call.words.say("no_stage");
+  return call.words.say("incomparable", {call.name(1), call.name(2)});
 }
 
 std::string compare(const Call& call) {
   const auto [a, b] = call.both();
-  if (a == nullptr) return call.words.say("incomparable", {call.name(1), call.name(2)});
+  if (a == nullptr) return incomparable(call);
   const auto [least, most] = std::minmax({a->time(), b->time()});
   return call.words.say(is_faster(a, b)   ? "faster"
                         : is_faster(b, a) ? "slower"
@@ -111,7 +117,7 @@ std::string wins(const Call& call) {
     const Measurement* b = call.evidence.timed(call.asked(2).with({.size = entry->size}));
     if (a != nullptr && b != nullptr) ahead[entry->size.pixels()] = {entry->size, is_faster(a, b)};
   }
-  if (ahead.empty()) return call.words.say("incomparable", {call.name(1), call.name(2)});
+  if (ahead.empty()) return incomparable(call);
   auto first = ahead.end();
   while (first != ahead.begin() && std::prev(first)->second.second) --first;
   const bool ever = std::ranges::any_of(ahead, [](auto& size) { return size.second.second; });

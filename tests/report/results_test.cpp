@@ -79,7 +79,7 @@ TEST(Compare, ShowsOnlyWhatChangedBeyondNoise) {
     return results_json({timed("a/steady/photo/8x8", steady), timed("a/slowed/photo/8x8", slowed),
                          timed("peer/host/photo/8x8", host, "cpu"), timed(own + "/photo/8x8", 1)});
   };
-  const std::string shown = changes(file(100, 100, 100, "a/gone"), file(104, 150, 115, "a/new"));
+  const std::string shown = changes(file(100, 100, 100, "a/gone"), file(108, 150, 140, "a/new"));
   EXPECT_THAT(shown, ContainsRegex("a/slowed +photo/8x8 +100 +150 +1.50"));
   EXPECT_THAT(shown, Not(testing::AnyOf(HasSubstr("a/steady"), HasSubstr("peer/host"))));
   EXPECT_THAT(shown, ContainsRegex("only in A[^\n]*a/gone"));

@@ -144,6 +144,7 @@ TEST(Markup, AFaultNamesItsLine) {
   EXPECT_THAT(error_in("one\r\n{{if borrowed}}\r\n"),
               HasSubstr("section.md:2: this {{if}} has no"));
   EXPECT_THAT(error_in("\n\n{{end}}"), HasSubstr("section.md:3: this {{end}} closes nothing"));
+  EXPECT_THAT(error_in("GBK: \xb2\xe2"), HasSubstr("section.md must be saved as UTF-8"));
   EXPECT_THAT(error_in("{{time"), HasSubstr("section.md:1: this tag is empty, or is not closed"));
 }
 
