@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {
@@ -182,12 +183,6 @@ Measurements parse_measurements(std::string_view json, const std::string& origin
   return read;
 } catch (const InputError& error) {
   throw InputError("{} {}", origin, error.what());
-}
-
-std::string csv_text(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
 }
 
 std::string to_csv(const Measurements& measurements) {

@@ -58,7 +58,4 @@ Measurements parse_measurements(std::string_view json, const std::string& origin
 /// One row an entry.
 std::string to_csv(const Measurements& measurements);
 
-/// A spreadsheet cell that is quoted, and never a formula.
-std::string csv_text(std::string_view text);
-
 }  // namespace histeq

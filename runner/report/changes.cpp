@@ -9,6 +9,7 @@
 
 #include "benchmarks/summary.hpp"
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 #include "runner/report/evidence.hpp"
 #include "runner/report/markdown.hpp"
 

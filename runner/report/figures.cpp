@@ -9,6 +9,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
+#include "common/base/text.hpp"
 #include "common/image/scenes.hpp"
 #include "reference/plain.hpp"
 #include "runner/report/markdown.hpp"
@@ -21,9 +22,7 @@ constexpr std::size_t kWidestLabel = 60;
 
 // gnuplot runs what stands between backquotes, except inside single quotes.
 std::string literal(std::string_view text) {
-  std::string word = "'";
-  for (const char c : one_line(text)) word += c == '\'' ? std::string("’") : std::string(1, c);
-  return word + "'";
+  return "'" + replace_all(one_line(text), "'", "’") + "'";
 }
 
 std::string shortened(const std::string& text) {
