@@ -63,11 +63,24 @@ Roster::Roster(const std::vector<Lab>& course, const std::vector<Stage>& chosen,
     }
   }
 
-  const std::size_t peers = options.with_peer ? 1 : 0;
+  // CUB is slow to compile, so those peers start first.
+  std::vector<std::pair<const Kind*, Peer>> slow;
+  std::set<const Kind*> kinds;
+  if (options.with_peer) {
+    kinds.insert(&find_kind("equalize"));
+    for (const Stage& stage : chosen) kinds.insert(&find_kind(stage.kind));
+  }
+  for (const Kind* kind : kinds) {
+    for (const Peer& peer : kind->peers) {
+      if (peer.libraries.empty()) slow.emplace_back(kind, peer);
+    }
+  }
+  const std::size_t peers = slow.size();
   Progress progress("compiling", peers + needed.size());
   parallel_for(peers + needed.size(), [&](std::size_t i) {
     if (i < peers) {
-      progress.step(cub_trial(machine.target).subject);
+      peer_trial(*slow[i].first, slow[i].second, machine.target);
+      progress.step(slow[i].second.name);
       return;
     }
     const Stage& stage = *needed[i - peers];

@@ -41,7 +41,7 @@ class Roster {
   struct Options {
     bool solutions = false;      ///< Use solutions/ in place of labs/.
     bool with_previous = false;  ///< The stage before each, for comparison.
-    bool with_peer = false;      ///< `peer/cub`, which is slow to compile and so starts first.
+    bool with_peer = false;      ///< `peer/cub`, and the other peers made of CUB.
   };
 
   /// Takes `chosen`, and the stages that complete their equalizers.

@@ -7,6 +7,8 @@ namespace {
 
 constexpr unsigned kBlockSize = 256;
 
+}  // namespace
+
 std::optional<Trial> peer_trial(const Kind& kind, const Peer& peer, Target target) {
   const fs::path file = kit::root() / "benchmarks/peers" / (std::string(peer.name) + ".cu");
   for (const std::string& library : peer.libraries) target.flags.push_back("-l" + library);
@@ -15,8 +17,6 @@ std::optional<Trial> peer_trial(const Kind& kind, const Peer& peer, Target targe
   if (module.empty()) return std::nullopt;
   return Trial{std::string("peer/") + peer.name, &kind, kind.make, {{module, kBlockSize}}};
 }
-
-}  // namespace
 
 Trial cpu_trial(const Kind& kind) {
   return {std::string("peer/cpu_") + kind.name, &kind, kind.make, {}};

@@ -13,6 +13,9 @@ Trial cpu_trial(const Kind& kind);
 /// `peer/tuned_KIND`: the tuned CPU code, for a kind that has it.
 Trial tuned_trial(const Kind& kind);
 
+/// `peer/NAME`, unless its libraries are not installed.
+std::optional<Trial> peer_trial(const Kind& kind, const Peer& peer, Target target);
+
 /// A kind's floors, and those of its peers that are installed.
 std::vector<Trial> gpu_yardsticks(const Kind& kind, const Target& target);
 

@@ -16,10 +16,8 @@ namespace histeq {
 namespace {
 
 // The fastest on an H100.
-#ifndef T_GRAY
-#define T_GRAY 512
-#endif
-constexpr unsigned kGrayThreads = T_GRAY;
+constexpr unsigned kGrayThreads = 512;
+constexpr unsigned kShiftedGrayThreads = 1024;
 constexpr unsigned kColourThreads = 1024;
 constexpr unsigned kDeepThreads = 1024;
 constexpr unsigned kBatchThreads = 512;
@@ -138,7 +136,8 @@ void equalize(View<const std::uint8_t> in, View<std::uint8_t> out, Workspace& wo
               cudaStream_t stream) {
   checked<std::uint8_t>({in}, {out}, workspace, [&](const State& state) {
     with_any_layout<std::uint8_t>({in}, {out}, [&](auto layout) {
-      launch_on_chip<GrayPixel>(layout, state.launch(kGrayThreads, stream, state.turns));
+      const unsigned threads = decltype(layout)::kAligned ? kGrayThreads : kShiftedGrayThreads;
+      launch_on_chip<GrayPixel>(layout, state.launch(threads, stream, state.turns));
     });
   });
 }
@@ -167,10 +166,10 @@ void equalize(Batch<const std::uint8_t> in, Batch<std::uint8_t> out, Workspace& 
     return;
   }
   checked(in, out, workspace, [&](const State& state) {
-    const Images images = images_of(in, out);
-    (images.height == 1 ? launch_batch<false>
-                        : launch_batch<true>)(images, static_cast<unsigned>(in.count),
-                                              state.launch(kBatchThreads, stream, state.teams));
+    with_any_layout(in, out, [&](auto layout) {
+      launch_batch(layout, static_cast<unsigned>(in.count),
+                   state.launch(kBatchThreads, stream, state.teams));
+    });
   });
 }
 

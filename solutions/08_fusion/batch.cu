@@ -7,14 +7,22 @@
 #include "gray_pixel.cuh"
 #include "team.cuh"
 
-#ifndef T_PER
-#define T_PER 2
-#endif
-constexpr unsigned kMostTeamThreads = T_PER == 1 ? 1024 : T_PER == 2 ? 512 : 320;
+constexpr unsigned kMostTeamThreads = 512;
 constexpr unsigned kWarpsOfFrames = 8;
 
+// Keeps the memory busy during the wait. More than 16 KB a block pushes out of L2 what is needed.
 template <class Layout>
-__global__ void __launch_bounds__(kMostTeamThreads, T_PER)
+__device__ void prefetch(Layout layout, unsigned frames_ahead, unsigned first_vector) {
+  constexpr unsigned kLines = 128;
+  constexpr unsigned kVectorsPerLine = 8;
+  const unsigned vector = first_vector + threadIdx.x * kVectorsPerLine;
+  if (threadIdx.x >= kLines || vector >= layout.groups()) return;
+  layout.skip_frames(frames_ahead);
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(layout.vector(vector).in));
+}
+
+template <class Layout>
+__global__ void __launch_bounds__(kMostTeamThreads, 2)
     equalize_by_teams(Layout layout, Plan plan, unsigned frames, TeamScratch* scratch) {
   extern __shared__ uint4 slots[];
   __shared__ LaneBins bins;
@@ -22,26 +30,17 @@ __global__ void __launch_bounds__(kMostTeamThreads, T_PER)
 
   const unsigned teams = gridDim.x / plan.blocks;
   const unsigned first = blockIdx.x / plan.blocks;
+  const unsigned block = blockIdx.x % plan.blocks;
   Team team(scratch + first, plan.blocks);
   layout.skip_frames(first);
   for (unsigned frame = first; frame < frames; frame += teams, layout.skip_frames(teams)) {
-    Share<GrayPixel, Layout> share(layout, plan, blockIdx.x % plan.blocks, slots);
+    Share<GrayPixel, Layout> share(layout, plan, block, slots);
     bins.clear();
     __syncthreads();
 
     share.count(bins);
     __syncthreads();
-#ifdef T_AHEAD
-    if (frame + teams < frames) {
-      Layout next = layout;
-      next.skip_frames(teams);
-      for (unsigned i = threadIdx.x * 8; i < min(plan.groups_per_block, T_AHEAD);
-           i += blockDim.x * 8) {
-        const unsigned v = blockIdx.x % plan.blocks * plan.groups_per_block + i;
-        if (v < layout.groups()) asm volatile("prefetch.global.L2 [%0];" ::"l"(next.vector(v).in));
-      }
-    }
-#endif
+    if (frame + teams < frames) prefetch(layout, teams, block * plan.groups_per_block);
 
     const LaneCounts counts = team.merge(bins, layout.pixels());
     if (threadIdx.x < histeq::kWarpSize) table.build(counts, layout.pixels());
@@ -53,40 +52,33 @@ __global__ void __launch_bounds__(kMostTeamThreads, T_PER)
 }
 
 // Clearing and summing a block's 32 KB of bins would take longer than such a frame does.
-__global__ void equalize_by_warps(Images images, unsigned frames) {
-  alignas(LaneCounts) __shared__ std::uint32_t bins[kWarpsOfFrames][histeq::kLevels];
+template <class Layout>
+__global__ void equalize_by_warps(Layout layout, unsigned frames) {
+  alignas(LaneCounts) __shared__ std::uint32_t all_bins[kWarpsOfFrames][histeq::kLevels];
   __shared__ LevelTable tables[kWarpsOfFrames];
 
   const unsigned warp = threadIdx.x / histeq::kWarpSize;
   const unsigned frame = blockIdx.x * kWarpsOfFrames + warp;
   if (frame >= frames) return;
-  const unsigned pixels = images.width * images.height;
-  const auto for_pixels = [&](auto visit) {
-    // All loads of a round come first: a store might be to the input, and would hold the next back.
-    constexpr unsigned kAtOnce = 8;
-    for (unsigned i = LaneCounts::lane(); i < pixels; i += kAtOnce * histeq::kWarpSize) {
-      unsigned levels[kAtOnce];
-      std::uint8_t* outs[kAtOnce];
-      for (unsigned k = 0; k < kAtOnce; ++k) {
-        const unsigned at = i + k * histeq::kWarpSize;
-        const unsigned y = images.height == 1 ? 0 : at / images.width;
-        const unsigned x = at - y * images.width;
-        outs[k] = images.out + frame * images.out_stride + y * images.out_pitch + x;
-        if (at < pixels) levels[k] = images.in[frame * images.in_stride + y * images.in_pitch + x];
-      }
-      for (unsigned k = 0; k < kAtOnce; ++k) {
-        if (i + k * histeq::kWarpSize < pixels) visit(levels[k], outs[k]);
-      }
-    }
-  };
+  layout.skip_frames(frame);
+  std::uint32_t* bins = all_bins[warp];
+  LevelTable& table = tables[warp];
 
-  LaneCounts::in(bins[warp]) = {};
+  LaneCounts::in(bins) = {};
   __syncwarp();
-  for_pixels([&](unsigned level, std::uint8_t* /*out*/) { atomicAdd(&bins[warp][level], 1); });
+  for_pixels<std::uint8_t>(
+      layout, LaneCounts::lane(), histeq::kWarpSize,
+      [&](unsigned /*i*/, uint4 vector) { GrayPixel::count<1>(group_of(vector), bins); },
+      [&](unsigned level, std::uint8_t* /*out*/) { atomicAdd(&bins[level], 1); });
   __syncwarp();
-  tables[warp].build(LaneCounts::in(bins[warp]), pixels);
+  table.build(LaneCounts::in(bins), layout.pixels());
   __syncwarp();
-  for_pixels([&](unsigned level, std::uint8_t* out) { *out = tables[warp].levels[level]; });
+  for_pixels<std::uint8_t>(
+      layout, LaneCounts::lane(), histeq::kWarpSize,
+      [&](unsigned i, uint4 vector) {
+        layout.store(i, vector_of(GrayPixel::map(group_of(vector), table)));
+      },
+      [&](unsigned level, std::uint8_t* out) { *out = table.levels[level]; });
 }
 
 template <class Layout>
@@ -94,7 +86,7 @@ void launch_teams(const Layout& layout, unsigned frames, const histeq::Launch& l
   // Beside its ring a block has bins, totals and a table, and the system keeps 1 KB for it.
   constexpr unsigned kBesideRing = sizeof(LaneBins) + 3072;
   const unsigned shared = most_shared_bytes();
-  const unsigned per_multiprocessor = shared >= 4 * kBesideRing ? T_PER : 1;
+  const unsigned per_multiprocessor = shared >= 4 * kBesideRing ? 2 : 1;
   const unsigned room = shared / per_multiprocessor - kBesideRing;
   const unsigned resident = per_multiprocessor * launch.multiprocessors;
 
@@ -111,16 +103,19 @@ void launch_teams(const Layout& layout, unsigned frames, const histeq::Launch& l
                   plan, frames, static_cast<TeamScratch*>(launch.scratch));
 }
 
-template <bool kManyRows>
-void launch_batch(const Images& images, unsigned frames, const histeq::Launch& launch) {
-  // A warp does about 1 KB while a block does a frame of any small size.
+#ifndef T_WARP
+#define T_WARP 16384u
+#endif
+template <class Layout>
+void launch_batch(const Layout& layout, unsigned frames, const histeq::Launch& launch) {
+  // A warp gets through about 2 KB in the time that a block needs for a frame of any small size.
   const unsigned rounds = histeq::blocks_for(frames, 2 * launch.multiprocessors);
-  if (images.width * images.height > 1024 * std::min(rounds, 8u)) {
-    with_layout<1, kManyRows>(images, [&](auto layout) { launch_teams(layout, frames, launch); });
+  if (layout.pixels() > 2048 * std::min(rounds, T_WARP / 2048)) {
+    launch_teams(layout, frames, launch);
     return;
   }
   equalize_by_warps<<<histeq::blocks_for(frames, kWarpsOfFrames),
-                      kWarpsOfFrames * histeq::kWarpSize, 0, launch.stream>>>(images, frames);
+                      kWarpsOfFrames * histeq::kWarpSize, 0, launch.stream>>>(layout, frames);
   HISTEQ_CHECK(cudaGetLastError());
 }
 
@@ -131,5 +126,5 @@ void equalize_batch(const std::uint8_t* frames, std::size_t frame_pixels, unsign
                       .width = static_cast<unsigned>(frame_pixels),
                       .in_stride = frame_pixels,
                       .out_stride = frame_pixels};
-  launch_batch<false>(images, frame_count, launch);
+  with_layout<1>(images, [&](auto layout) { launch_batch(layout, frame_count, launch); });
 }

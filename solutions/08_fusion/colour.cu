@@ -7,21 +7,20 @@
 // Everything is scaled by 2^16 in place of 2^14, so that a result is a byte of its word.
 class ColourPixel {
  public:
-  __device__ static unsigned level(const std::uint8_t* rgb) {
-    const std::uint32_t word = word_of(rgb);
-    return luma(&word, 0);
+  __device__ static std::uint32_t load(const std::uint8_t* rgb) {
+    return rgb[0] | rgb[1] << 8 | rgb[2] << 16;
   }
+  __device__ static unsigned level(std::uint32_t pixel) { return luma(&pixel, 0); }
 
   __device__ static void count(const Group<3>& group, LaneBins& bins) {
 #pragma unroll
     for (unsigned pixel = 0; pixel < kPixels; ++pixel) bins.add_pixel(luma(group.words, pixel));
   }
 
-  __device__ static void map(Place place, const LevelTable& table) {
-    const std::uint32_t word = word_of(place.in);
+  __device__ static void map(std::uint32_t pixel, const LevelTable& table, std::uint8_t* out) {
     int scaled[3];
-    relight(&word, 0, table, scaled);
-    for (unsigned channel = 0; channel < 3; ++channel) place.out[channel] = scaled[channel] >> 16;
+    relight(&pixel, 0, table, scaled);
+    for (unsigned channel = 0; channel < 3; ++channel) out[channel] = scaled[channel] >> 16;
   }
 
   __device__ static Group<3> map(Group<3> group, const LevelTable& table) {
@@ -41,10 +40,6 @@ class ColourPixel {
  private:
   static constexpr unsigned kPixels = 16;
   static constexpr int kHalf = 1 << 15;
-
-  __device__ static std::uint32_t word_of(const std::uint8_t* rgb) {
-    return rgb[0] | rgb[1] << 8 | rgb[2] << 16;
-  }
 
   // sum + r R + g G + b B. dp2a multiplies two bytes of a word where they lie, by two 16-bit
   // weights, so no byte is ever unpacked. A pixel begins on the first or second byte of such a

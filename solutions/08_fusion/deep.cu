@@ -9,29 +9,11 @@
 #include "device.cuh"
 #include "layout.cuh"
 
-// Visits a block's pixels, which are every gridDim.x-th run of vectors, and some singles.
-template <class Layout, class VisitVector, class VisitSingle>
-__device__ void for_deep_pixels(const Layout& layout, VisitVector visit_vector,
-                                VisitSingle visit_single) {
-  constexpr unsigned kAtOnce = 4;
-  const unsigned first = blockIdx.x * blockDim.x + threadIdx.x;
-  const unsigned step = gridDim.x * blockDim.x;
-  for (unsigned i = first; i < layout.groups(); i += kAtOnce * step) {
-    uint4 vectors[kAtOnce];
-#pragma unroll
-    for (unsigned k = 0; k < kAtOnce; ++k) {
-      if (i + k * step < layout.groups()) vectors[k] = layout.load(i + k * step);
-    }
-#pragma unroll
-    for (unsigned k = 0; k < kAtOnce; ++k) {
-      if (i + k * step < layout.groups()) visit_vector(i + k * step, vectors[k]);
-    }
-  }
-  for (unsigned i = step - 1 - first; i < layout.singles(); i += step) {
-    const Place place = layout.single(i);
-    visit_single(*reinterpret_cast<const std::uint16_t*>(place.in),
-                 reinterpret_cast<std::uint16_t*>(place.out));
-  }
+// The grid shares the image out, and a block gets the same pixels each time.
+template <class Layout, class... Visits>
+__device__ void for_deep_pixels(const Layout& layout, Visits... visits) {
+  for_pixels<std::uint16_t>(layout, blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x,
+                            visits...);
 }
 
 // Adds the block's pixels to `bins`, and returns a level that none of them exceeds.
@@ -44,13 +26,12 @@ __device__ unsigned count_by_windows(const Layout& layout, uint4* room, unsigned
   unsigned base = 0;
   unsigned bound = 0;
   do {
-    for (unsigned i = threadIdx.x; i < window / 4; i += blockDim.x) room[i] = {};
+    for (unsigned i = threadIdx.x; i <= window / 4; i += blockDim.x) room[i] = {};
     __syncthreads();
 
     std::uint32_t seen = 0;
-    const auto count = [&](unsigned level) {
-      if (level - base < window) atomicAdd(&local[level - base], 1);
-    };
+    // Levels outside the window go to a spare bin, which is cheaper than a branch.
+    const auto count = [&](unsigned level) { atomicAdd(&local[min(level - base, window)], 1); };
     const auto count_two = [&](std::uint32_t word) {
       seen |= word;
       count(word & 0xffff);
@@ -69,9 +50,12 @@ __device__ unsigned count_by_windows(const Layout& layout, uint4* room, unsigned
     __syncthreads();
 
     bound = highest;
-    for (unsigned i = threadIdx.x; i < window && base + i <= bound; i += blockDim.x) {
-      if (local[i] != 0) atomicAdd(&bins[base + i], local[i]);
-    }
+    histeq::for_each_loaded<4>(
+        threadIdx.x, min(window, bound - base + 1), blockDim.x,
+        [&](unsigned i) { return local[i]; },
+        [&](unsigned i, std::uint32_t counted) {
+          if (counted != 0) atomicAdd(&bins[base + i], counted);
+        });
     __syncthreads();
     base += window;
   } while (base <= bound);
@@ -109,8 +93,9 @@ __global__ void __launch_bounds__(1024, 1)
   }
   grid.sync();
 
-  // The bins' memory now takes the part of the table that this block needs, if that fits.
-  if (highest >= 2 * window) {
+  // The bins' memory now takes the part of the table that this block needs, if that fits, and
+  // if the block has enough pixels to repay the copy.
+  if (highest >= 2 * window || layout.pixels() / gridDim.x < highest / 4) {
     map_deep(layout, table->levels);
     return;
   }
@@ -125,8 +110,8 @@ __global__ void __launch_bounds__(1024, 1)
 template <class Layout>
 void launch_deep(const Layout& layout, const histeq::Launch& launch) {
   // A power of two, so that the windows end where the levels do.
-  const unsigned bytes = std::bit_floor(most_shared_bytes() - unsigned{sizeof(uint4)});
-  const unsigned window = bytes / sizeof(std::uint32_t);
+  const unsigned window = std::bit_floor(most_shared_bytes() - 1024) / sizeof(std::uint32_t);
+  const unsigned bytes = window * sizeof(std::uint32_t) + sizeof(uint4);
   // Even a tiny image has 256 chunks to scan.
   const unsigned blocks =
       std::min(launch.multiprocessors, std::max(16u, histeq::blocks_for(layout.pixels(), 8192)));

@@ -4,28 +4,32 @@
 #include "share.cuh"
 
 struct GrayPixel {
-  __device__ static unsigned level(const std::uint8_t* pixel) { return *pixel; }
+  __device__ static std::uint32_t load(const std::uint8_t* from) { return *from; }
+  __device__ static unsigned level(std::uint32_t pixel) { return pixel; }
 
-  __device__ static void count(const Group<1>& group, LaneBins& bins) {
-    for (const std::uint32_t word : group.words) {
-      for (unsigned byte = 0; byte < 4; ++byte) bins.add_pixel(byte_of(word, byte));
+  template <unsigned kBinsApart>
+  __device__ static void count(const Group<1>& group, std::uint32_t* bins) {
+#pragma unroll
+    for (unsigned i = 0; i < 16; ++i) {
+      atomicAdd(&histeq::at_byte<kBinsApart>(bins, group.words[i / 4], i % 4), 1);
     }
   }
 
-  __device__ static void map(Place place, const LevelTable& table) {
-    *place.out = table.levels[*place.in];
+  __device__ static void count(const Group<1>& group, LaneBins& bins) {
+    count<histeq::kWarpSize>(group, bins.column());
+  }
+
+  __device__ static void map(std::uint32_t pixel, const LevelTable& table, std::uint8_t* out) {
+    *out = table.levels[pixel];
   }
 
   __device__ static Group<1> map(Group<1> group, const LevelTable& table) {
+#pragma unroll
     for (std::uint32_t& word : group.words) {
-      const auto mapped = [&](unsigned byte) { return table.levels[byte_of(word, byte)]; };
+      const auto mapped = [&](unsigned byte) { return histeq::at_byte(table.levels, word, byte); };
       word = __byte_perm(__byte_perm(mapped(0), mapped(1), 0x40),
                          __byte_perm(mapped(2), mapped(3), 0x40), 0x5410);
     }
     return group;
-  }
-
-  __device__ static unsigned byte_of(std::uint32_t word, unsigned byte) {
-    return __byte_perm(word, 0, 0x4440 + byte);
   }
 };

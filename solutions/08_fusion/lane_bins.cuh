@@ -15,9 +15,10 @@ struct alignas(uint4) LaneBins {
     }
   }
 
-  __device__ void add_pixel(unsigned level) {
-    atomicAdd(&counts[level][threadIdx.x % histeq::kWarpSize], 1);
-  }
+  // This lane's copy, whose bins are a warp's width apart.
+  __device__ std::uint32_t* column() { return &counts[0][threadIdx.x % histeq::kWarpSize]; }
+
+  __device__ void add_pixel(unsigned level) { atomicAdd(&column()[level * histeq::kWarpSize], 1); }
 
   // Neighbouring levels start at different copies, or their threads would read the same banks.
   __device__ std::uint32_t total(unsigned level) const {

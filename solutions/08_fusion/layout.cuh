@@ -46,25 +46,33 @@ __device__ inline uint4 load_shifted(const std::uint8_t* from) {
 template <unsigned kPixelBytes, bool kManyRows, bool kAlignedAlike>
 class Layout {
  public:
+  static constexpr bool kOneRow = !kManyRows;
   static constexpr bool kAligned = kAlignedAlike;
   // A group is the fewest vectors that hold whole pixels.
   static constexpr unsigned kGroupVectors = kPixelBytes == 3 ? 3 : 1;
   static constexpr unsigned kGroupPixels = kGroupVectors * sizeof(uint4) / kPixelBytes;
 
   // Every row gets as many groups as the one with the longest head has room for.
-  explicit Layout(const Images& images) : images_(images) {
+  explicit Layout(const Images& images)
+      : start_{images.in, images.out},
+        width_(images.width),
+        height_(images.height),
+        in_pitch_(images.in_pitch),
+        out_pitch_(images.out_pitch),
+        in_stride_(images.in_stride),
+        out_stride_(images.out_stride) {
     const bool heads_differ = (images.out_pitch | images.out_stride) % sizeof(uint4) != 0;
     const unsigned ends = (heads_differ ? kMargin + kGroupPixels - 1 : head(images.out)) + kMargin;
     row_groups_ = (std::max(images.width, ends) - ends) / kGroupPixels;
   }
 
-  __host__ __device__ unsigned pixels() const { return images_.width * rows(); }
+  __host__ __device__ unsigned pixels() const { return width_ * rows(); }
   __host__ __device__ unsigned groups() const { return row_groups_ * rows(); }
   __host__ __device__ unsigned singles() const { return row_singles() * rows(); }
 
   __device__ void skip_frames(unsigned frames) {
-    images_.in += frames * images_.in_stride;
-    images_.out += frames * images_.out_stride;
+    start_.in += frames * in_stride_;
+    start_.out += frames * out_stride_;
   }
 
   __device__ Place vector(unsigned i) const {
@@ -87,11 +95,7 @@ class Layout {
   }
 
   __device__ void store(unsigned i, uint4 value) const {
-#ifdef T_STCS
-    __stcs(reinterpret_cast<uint4*>(vector(i).out), value);
-#else
     *reinterpret_cast<uint4*>(vector(i).out) = value;
-#endif
   }
 
  private:
@@ -105,20 +109,37 @@ class Layout {
     return kMargin + (kPixelBytes == 3 ? bytes * 11 % kGroupPixels : bytes / kPixelBytes);
   }
 
-  __host__ __device__ unsigned rows() const { return kManyRows ? images_.height : 1; }
-  __host__ __device__ unsigned row_singles() const {
-    return images_.width - row_groups_ * kGroupPixels;
-  }
+  __host__ __device__ unsigned rows() const { return kManyRows ? height_ : 1; }
+  __host__ __device__ unsigned row_singles() const { return width_ - row_groups_ * kGroupPixels; }
   __device__ Place row(unsigned y) const {
-    return {images_.in + y * images_.in_pitch, images_.out + y * images_.out_pitch};
+    return {start_.in + y * in_pitch_, start_.out + y * out_pitch_};
   }
   __device__ static Place moved(Place place, std::size_t bytes) {
     return {place.in + bytes, place.out + bytes};
   }
 
-  Images images_;
+  // What one long row needs comes first: each further cache line of arguments delays a launch.
+  Place start_;
+  unsigned width_;
   unsigned row_groups_;
+  unsigned height_;
+  std::size_t in_pitch_;
+  std::size_t out_pitch_;
+  std::size_t in_stride_;
+  std::size_t out_stride_;
 };
+
+// The plain way through a gray image, for thread `first` of `step`: vectors, then singles.
+template <class Sample, class Layout, class VisitVector, class VisitSingle>
+__device__ void for_pixels(const Layout& layout, unsigned first, unsigned step,
+                           VisitVector visit_vector, VisitSingle visit_single) {
+  histeq::for_each_loaded<4>(
+      first, layout.groups(), step, [&](unsigned i) { return layout.load(i); }, visit_vector);
+  for (unsigned i = step - 1 - first; i < layout.singles(); i += step) {
+    const Place place = layout.single(i);
+    visit_single(*reinterpret_cast<const Sample*>(place.in), reinterpret_cast<Sample*>(place.out));
+  }
+}
 
 // Calls `use` with the layout that fits. Each is a kernel of its own, and pays only for its needs.
 template <unsigned kPixelBytes, bool kManyRows = false, class Use>

@@ -15,12 +15,12 @@ struct TakingTurns {
 
 template <class Pixel, class Layout>
 __global__ void __launch_bounds__(1024, 1)
-    equalize_on_chip(Layout layout, Plan plan, TakingTurns* turns) {
+    equalize_on_chip(TakingTurns* turns, Shares shares, Layout layout) {
   extern __shared__ uint4 slots[];
   __shared__ LaneBins bins;
   __shared__ LevelTable table;
 
-  Share<Pixel, Layout> share(layout, plan, blockIdx.x, slots);
+  Share<Pixel, Layout> share(layout, shares, blockIdx.x, slots);
   const unsigned turn = turns->turn;
   bins.clear();
   __syncthreads();
@@ -50,6 +50,6 @@ void launch_on_chip(const Layout& layout, const histeq::Launch& launch) {
   const unsigned room = most_shared_bytes() - sizeof(LaneBins) - sizeof(LevelTable);
   const Plan plan = plan_shares(layout, launch.multiprocessors, launch.block_size, room);
   allow_shared_bytes(kernel, room);
-  launch_together(kernel, plan.blocks, plan.threads, plan.ring_bytes, launch.stream, layout, plan,
-                  static_cast<TakingTurns*>(launch.scratch));
+  launch_together(kernel, plan.blocks, plan.threads, plan.ring_bytes, launch.stream,
+                  static_cast<TakingTurns*>(launch.scratch), Shares{plan}, layout);
 }

@@ -1,16 +1,21 @@
 // One block's share of an image: how large it is, and the two passes over it.
 #pragma once
 
+#include <histeq/lab.cuh>
+
 #include "lane_bins.cuh"
 #include "level_table.cuh"
 #include "vector_ring.cuh"
 
-struct Plan {
-  unsigned blocks;  // Each of them has at least one pixel.
-  unsigned threads;
+struct Shares {
   unsigned groups_per_block;
   unsigned singles_per_block;
   unsigned ring_slots;
+};
+
+struct Plan : Shares {
+  unsigned blocks;  // Each of them has at least one pixel.
+  unsigned threads;
   unsigned ring_bytes;
 };
 
@@ -46,20 +51,21 @@ template <class Pixel, class Layout>
 class Share {
  public:
   // The first loads set out from here.
-  __device__ Share(const Layout& layout, const Plan& plan, unsigned block, uint4* slots)
+  __device__ Share(const Layout& layout, const Shares& shares, unsigned block, uint4* slots)
       : layout_(layout),
-        ring_(layout, block * plan.groups_per_block,
-              length(block, plan.groups_per_block, layout.groups()), slots, plan.ring_slots),
-        first_single_(block * plan.singles_per_block),
-        singles_(length(block, plan.singles_per_block, layout.singles())) {}
+        ring_(layout, block * shares.groups_per_block,
+              length(block, shares.groups_per_block, layout.groups()), slots, shares.ring_slots),
+        first_single_(block * shares.singles_per_block),
+        singles_(length(block, shares.singles_per_block, layout.singles())) {}
 
   __device__ void count(LaneBins& bins) {
-    for_singles([&](Place place) { bins.add_pixel(Pixel::level(place.in)); });
+    for_singles(
+        [&](std::uint32_t pixel, std::uint8_t* /*out*/) { bins.add_pixel(Pixel::level(pixel)); });
     ring_.forwards([&](const auto& group) { Pixel::count(group, bins); });
   }
 
   __device__ void map(const LevelTable& table) {
-    for_singles([&](Place place) { Pixel::map(place, table); });
+    for_singles([&](std::uint32_t pixel, std::uint8_t* out) { Pixel::map(pixel, table, out); });
     ring_.backwards([&](const auto& group) { return Pixel::map(group, table); });
   }
 
@@ -71,10 +77,12 @@ class Share {
   // From the last warp down, which has the fewest groups.
   template <class Visit>
   __device__ void for_singles(Visit visit) const {
-#pragma unroll 1
-    for (unsigned i = blockDim.x - 1 - threadIdx.x; i < singles_; i += blockDim.x) {
-      visit(layout_.single(first_single_ + i));
-    }
+    histeq::for_each_loaded<Layout::kOneRow ? 1 : 2>(
+        blockDim.x - 1 - threadIdx.x, singles_, blockDim.x,
+        [&](unsigned i) { return Pixel::load(layout_.single(first_single_ + i).in); },
+        [&](unsigned i, std::uint32_t pixel) {
+          visit(pixel, layout_.single(first_single_ + i).out);
+        });
   }
 
   const Layout& layout_;

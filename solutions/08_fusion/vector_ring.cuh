@@ -11,20 +11,18 @@
 
 // What a thread works on at a time, and what a slot of the ring holds.
 template <unsigned kVectors>
-union Group {
-  uint4 vectors[kVectors];
+struct alignas(uint4) Group {
   std::uint32_t words[4 * kVectors];
 };
 
-#ifndef T_FLIGHT
-#define T_FLIGHT 4
-#endif
-#ifndef T_FLIGHT3
-#define T_FLIGHT3 2
-#endif
+__device__ inline Group<1> group_of(uint4 v) { return {{v.x, v.y, v.z, v.w}}; }
+__device__ inline uint4 vector_of(const Group<1>& g) {
+  return {g.words[0], g.words[1], g.words[2], g.words[3]};
+}
+
 // Groups that a thread keeps under way, and so the fewest slots it needs for a long share.
 template <unsigned kVectors>
-constexpr int kInFlight = kVectors == 1 ? T_FLIGHT : T_FLIGHT3;
+constexpr int kInFlight = kVectors == 1 ? 4 : 2;
 
 template <class Layout>
 class VectorRing {
@@ -110,7 +108,7 @@ class VectorRing {
 
   __device__ void put(const Slot& group) const {
     if constexpr (kVectors == 1) {
-      layout_.store(first_vector_ + index_, group.vectors[0]);
+      layout_.store(first_vector_ + index_, vector_of(group));
     } else {
       mine() = group;
       meet();
@@ -124,17 +122,15 @@ class VectorRing {
     ahead_slot_ = after(ahead_slot_);
   }
 
-  // An asynchronous copy cannot shift, so a shifted input only gets as far as L2 ahead of time.
-  // Commits even when there is nothing to fetch, so that take() can count back a fixed number.
+  // An asynchronous copy cannot shift, so a shifted input waits for take(). This commits even when
+  // there is nothing to fetch, so that take() can count back a fixed number.
   __device__ void fetch(int index, int slot) {
-    for_run(index, slot, [&](unsigned i, uint4& into) {
-      if constexpr (Layout::kAligned) {
+    if constexpr (Layout::kAligned) {
+      for_run(index, slot, [&](unsigned i, uint4& into) {
         __pipeline_memcpy_async(&into, layout_.vector(i).in, sizeof(uint4));
-      } else {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(layout_.vector(i).in));
-      }
-    });
-    __pipeline_commit();
+      });
+      __pipeline_commit();
+    }
   }
 
   const Layout& layout_;

@@ -1,83 +1,68 @@
 // All pixels of a *cell*, the rectangle between four tile centres, blend the same four tables. A
 // block stays inside one cell and packs those into one shared table of words, so a pixel costs one
-// lookup. A thread walks down its columns, so their weights are worked out once.
-#include <algorithm>
+// lookup. A thread walks down 8 columns, so their weights are worked out once.
 #include <histeq/lab.cuh>
 
-using histeq::kLevels;
-using histeq::kWarpSize;
+#include "axis.cuh"
 
-constexpr unsigned kColumnsPerLane = 4;
-constexpr unsigned kStripWidth = kColumnsPerLane * kWarpSize;
+using histeq::kLevels;
+
+// The pixels that a thread takes from a row. They are aligned in the output.
+constexpr unsigned kRun = sizeof(uint2);
 #ifndef T_ROWS
 #define T_ROWS 4
 #endif
 #ifndef T_WARPROWS
-#define T_WARPROWS 8
+#define T_WARPROWS 768
 #endif
-constexpr unsigned kRowsAtOnce = T_ROWS;
 
-// One direction of the image. Cell c lies between the centres of tiles c - 1 and c.
-struct Axis {
-  unsigned length;
-  unsigned tiles;
-  unsigned tile_length;
-  float per_pixel = 1.0f / static_cast<float>(tile_length);
+struct Weights {
+  float first;
+  float second;
 
-  // The intrinsics keep nvcc from fusing a multiply with an add, which would round differently.
-  __device__ float position(unsigned i) const {
-    return __fadd_rn(__fmul_rn(static_cast<float>(i), per_pixel), -0.5f);
+  __device__ float mix(float a, float b) const {
+    return __fadd_rn(__fmul_rn(a, first), __fmul_rn(b, second));
   }
-
-  // Rounding can move a border off its exact place, and position() has the last word.
-  __device__ unsigned start(unsigned cell) const {
-    if (cell == 0) return 0;
-    if (cell > tiles) return length;
-    const auto border = static_cast<float>(cell - 1);
-    unsigned i = cell * tile_length - tile_length / 2;
-    while (position(i - 1) >= border) --i;
-    while (position(i) < border) ++i;
-    return min(i, length);
-  }
-
-  __device__ float weight(unsigned i, unsigned cell) const {
-    return __fadd_rn(position(i), 1.0f - static_cast<float>(cell));
-  }
-  __device__ unsigned tile_before(unsigned cell) const { return max(cell, 1u) - 1; }
-  __device__ unsigned tile_after(unsigned cell) const { return min(cell, tiles - 1); }
 };
 
-// Conversions are several times slower than additions. From 2^23 on, floats are whole numbers, and
-// their low bits are that number: so adding 2^23 rounds and converts, and taking it off converts
-// back.
-constexpr float kWholeNumbers = 8388608.0f;
-
-__device__ inline float mix(float first, float second, float weight) {
-  return __fadd_rn(__fmul_rn(first, 1.0f - weight), __fmul_rn(second, weight));
+__device__ inline Weights weights_for(float weight, float scale) {
+  return {(1.0f - weight) * scale, weight * scale};
 }
 
-__device__ inline std::uint8_t blend_four(std::uint32_t four, float across, float down) {
+// Converting to float and back would cost more than blending does. But the bits of a byte b are
+// already the float b * 2^-149, and the weights make up for that: a power of two changes no
+// rounding.
+constexpr float kScaleAcross = 0x1p126f;
+constexpr float kScaleDown = 0x1p23f;
+
+// The result is the low byte: from 2^23 on floats are whole numbers, so adding that rounds.
+__device__ inline std::uint32_t blend_four(std::uint32_t four, Weights across, Weights down) {
   const auto level = [&](unsigned byte) {
-    const std::uint32_t bits = __byte_perm(four, __float_as_uint(kWholeNumbers), 0x7650 + byte);
-    return __uint_as_float(bits) - kWholeNumbers;
+    return __uint_as_float(__byte_perm(four, 0, 0x4440 + byte));
   };
-  const float mixed = mix(mix(level(0), level(1), across), mix(level(2), level(3), across), down);
-  return static_cast<std::uint8_t>(__float_as_uint(__fadd_rn(mixed, kWholeNumbers)));
+  const float mixed = down.mix(across.mix(level(0), level(1)), across.mix(level(2), level(3)));
+  return __float_as_uint(__fadd_rn(mixed, 0x1p23f));
 }
 
-// The grid is (strips x bands of a cell) x cells across x cells down.
-__global__ void __launch_bounds__(1024)
-    blend_cells(const std::uint8_t* pixels, std::size_t pitch, Axis across, Axis down,
-                unsigned strips, const std::uint8_t* tables, std::uint8_t* out,
-                std::size_t out_pitch) {
-  __shared__ std::uint32_t packed[kLevels];
-  const unsigned warps = blockDim.x / kWarpSize;
-  const unsigned left = across.start(blockIdx.y) + blockIdx.x % strips * kStripWidth;
-  const unsigned right = across.start(blockIdx.y + 1);
-  const unsigned top = down.start(blockIdx.z) + blockIdx.x / strips * warps * kRowsAtOnce;
-  const unsigned bottom = down.start(blockIdx.z + 1);
-  if (left >= right || top >= bottom) return;
+__device__ inline std::uint32_t blend_word(std::uint32_t word, const std::uint32_t* packed,
+                                           const Weights* across, Weights down) {
+  const auto blended = [&](unsigned i) {
+    return blend_four(histeq::at_byte(packed, word, i), across[i], down);
+  };
+  return __byte_perm(__byte_perm(blended(0), blended(1), 0x40),
+                     __byte_perm(blended(2), blended(3), 0x40), 0x5410);
+}
 
+template <bool kAligned>
+__device__ uint2 load_run(const std::uint8_t* from) {
+  const auto word = [&](int i) -> std::uint32_t {
+    return from[i] | from[i + 1] << 8 | from[i + 2] << 16 | from[i + 3] << 24;
+  };
+  return kAligned ? *reinterpret_cast<const uint2*>(from) : uint2{word(0), word(4)};
+}
+
+__device__ inline void pack_tables(const std::uint8_t* tables, const Axis& across, const Axis& down,
+                                   std::uint32_t* packed) {
   for (unsigned level = threadIdx.x; level < kLevels; level += blockDim.x) {
     const auto in_row = [&](unsigned row) {
       const std::uint8_t* levels = tables + row * across.tiles * kLevels + level;
@@ -87,49 +72,78 @@ __global__ void __launch_bounds__(1024)
     packed[level] = in_row(down.tile_before(blockIdx.z)) | in_row(down.tile_after(blockIdx.z))
                                                                << 16;
   }
+}
+
+// The grid is (blocks of a cell) x cells across x cells down. A thread's rows are `row_step` apart.
+// That is a multiple of kRun, so they are aligned alike whatever the pitch.
+template <bool kAligned>
+__global__ void __launch_bounds__(1024)
+    blend_cells(const std::uint8_t* pixels, std::size_t pitch, Axis across, Axis down,
+                unsigned row_step, const std::uint8_t* tables, std::uint8_t* out,
+                std::size_t out_pitch) {
+  __shared__ std::uint32_t packed[kLevels];
+  pack_tables(tables, across, down, packed);
+  const unsigned left = across.start(blockIdx.y);
+  const unsigned width = across.start(blockIdx.y + 1) - left;
+  const unsigned top = down.start(blockIdx.z);
+  const unsigned bottom = down.start(blockIdx.z + 1);
   __syncthreads();
 
-  // Lanes take neighbouring bytes, so no width or offset is slower than another.
-  for (unsigned x = left + threadIdx.x % kWarpSize; x < right; x += strips * kStripWidth) {
-    float weights[kColumnsPerLane];
-    for (unsigned k = 0; k < kColumnsPerLane; ++k) {
-      weights[k] = across.weight(x + k * kWarpSize, blockIdx.y);
-    }
-    for (unsigned y = top + threadIdx.x / kWarpSize * kRowsAtOnce; y < bottom;
-         y += gridDim.x / strips * warps * kRowsAtOnce) {
-      unsigned levels[kRowsAtOnce][kColumnsPerLane] = {};
-#pragma unroll
-      for (unsigned row = 0; row < kRowsAtOnce; ++row) {
-        const std::uint8_t* from = pixels + (y + row) * pitch + x;
-        for (unsigned k = 0; k < kColumnsPerLane; ++k) {
-          if (y + row < bottom && x + k * kWarpSize < right) levels[row][k] = from[k * kWarpSize];
-        }
-      }
-#pragma unroll
-      for (unsigned row = 0; row < kRowsAtOnce; ++row) {
-        if (y + row >= bottom) break;
-        const float weight = down.weight(y + row, blockIdx.z);
-        std::uint8_t* to = out + (y + row) * out_pitch + x;
-        for (unsigned k = 0; k < kColumnsPerLane; ++k) {
-          const std::uint8_t level = blend_four(packed[levels[row][k]], weights[k], weight);
-          if (x + k * kWarpSize < right) to[k * kWarpSize] = level;
-        }
-      }
-    }
+  const auto head = [&](unsigned y) -> unsigned {
+    return -(reinterpret_cast<std::uintptr_t>(out) + y * out_pitch + left) % kRun;
+  };
+  const auto weights_across = [&](unsigned x) {
+    return weights_for(across.weight(x, blockIdx.y), kScaleAcross);
+  };
+  const auto weights_down = [&](unsigned y) {
+    return weights_for(down.weight(y, blockIdx.z), kScaleDown);
+  };
+  const unsigned runs = (width - min(width, out_pitch % kRun == 0 ? head(0) : kRun - 1)) / kRun;
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned threads = gridDim.x * blockDim.x;
+
+  for (unsigned i = thread; i < runs * row_step; i += threads) {
+    const unsigned first_row = top + i / runs;
+    const unsigned x = left + head(first_row) + i % runs * kRun;
+    Weights weights[kRun];
+    for (unsigned k = 0; k < kRun; ++k) weights[k] = weights_across(x + k);
+    histeq::for_each_loaded<T_ROWS>(
+        first_row, bottom, row_step,
+        [&](unsigned y) { return load_run<kAligned>(pixels + y * pitch + x); },
+        [&](unsigned y, uint2 run) {
+          *reinterpret_cast<uint2*>(out + y * out_pitch + x) = {
+              blend_word(run.x, packed, weights, weights_down(y)),
+              blend_word(run.y, packed, weights + 4, weights_down(y))};
+        });
+  }
+
+  // What is left of each row, from the last thread down: that one is the likeliest to be idle.
+  const unsigned singles = width - runs * kRun;
+  for (unsigned i = threads - 1 - thread; i < singles * (bottom - top); i += threads) {
+    const unsigned y = top + i / singles;
+    const unsigned x = left + i % singles + (i % singles < head(y) ? 0 : runs * kRun);
+    out[y * out_pitch + x] =
+        blend_four(packed[pixels[y * pitch + x]], weights_across(x), weights_down(y));
   }
 }
 
 void clahe_blend(const std::uint8_t* pixels, std::size_t pitch, unsigned width, unsigned height,
                  unsigned columns, unsigned rows, const std::uint8_t* tables, std::uint8_t* out,
                  std::size_t out_pitch, histeq::Launch launch) {
-  constexpr unsigned kRowsPerWarp = T_WARPROWS;  // Enough to repay the table.
+  using histeq::blocks_for;
   const histeq::Tiling tiling = histeq::make_tiling(width, height, columns, rows);
-  const unsigned strips = histeq::blocks_for(tiling.tile_width, kStripWidth);
-  const unsigned bands =
-      histeq::blocks_for(tiling.tile_height, launch.block_size / kWarpSize * kRowsPerWarp);
-  const dim3 grid(strips * bands, columns + 1, rows + 1);
-  blend_cells<<<grid, launch.block_size, 0, launch.stream>>>(
+  // As many rows a thread as let all threads run at once. More of them repay its weights better.
+  const unsigned rows_each =
+      blocks_for(std::size_t{width} * height / kRun + 1, launch.multiprocessors * T_WARPROWS);
+  const unsigned row_step = blocks_for(tiling.tile_height, rows_each * kRun) * kRun;
+  const std::size_t threads = std::size_t{tiling.tile_width / kRun + 1} * row_step;
+  const dim3 grid(blocks_for(threads, launch.block_size), columns + 1, rows + 1);
+  const auto apart =
+      reinterpret_cast<std::uintptr_t>(pixels) - reinterpret_cast<std::uintptr_t>(out);
+  const auto kernel =
+      (apart | (pitch - out_pitch)) % kRun == 0 ? blend_cells<true> : blend_cells<false>;
+  kernel<<<grid, launch.block_size, 0, launch.stream>>>(
       pixels, pitch, Axis{width, columns, tiling.tile_width},
-      Axis{height, rows, tiling.tile_height}, strips, tables, out, out_pitch);
+      Axis{height, rows, tiling.tile_height}, row_step, tables, out, out_pitch);
   HISTEQ_CHECK(cudaGetLastError());
 }

@@ -24,20 +24,10 @@ __device__ inline unsigned mirrored(unsigned i, unsigned length) {
 // Visits the `across` x `down` items of a rectangle, with several loads under way in each thread.
 template <class Load, class Visit>
 __device__ void for_rectangle(unsigned across, unsigned down, Load load, Visit visit) {
-  constexpr unsigned kAtOnce = 4;
-  const unsigned count = across * down;
-  for (unsigned first = threadIdx.x; first < count; first += kAtOnce * blockDim.x) {
-    decltype(load(0, 0)) loaded[kAtOnce];
-#pragma unroll
-    for (unsigned k = 0; k < kAtOnce; ++k) {
-      const unsigned i = first + k * blockDim.x;
-      if (i < count) loaded[k] = load(i % across, i / across);
-    }
-#pragma unroll
-    for (unsigned k = 0; k < kAtOnce; ++k) {
-      if (first + k * blockDim.x < count) visit(loaded[k]);
-    }
-  }
+  histeq::for_each_loaded<4>(
+      threadIdx.x, across * down, blockDim.x,
+      [&](unsigned i) { return load(i % across, i / across); },
+      [&](unsigned /*i*/, auto item) { visit(item); });
 }
 
 // Each row is a head, aligned vectors, and a tail that takes in whatever is past the image's edge.
@@ -61,8 +51,8 @@ __device__ inline void count_band(const std::uint8_t* pixels, std::size_t pitch,
       },
       [&](uint4 vector) {
         for (const std::uint32_t word : {vector.x, vector.y, vector.z, vector.w}) {
-          for (unsigned shift = 0; shift < 32; shift += 8)
-            atomicAdd(&bins[word >> shift & 0xff], 1);
+          for (unsigned byte = 0; byte < 4; ++byte)
+            atomicAdd(&histeq::at_byte(bins, word, byte), 1);
         }
       });
   for_rectangle(
@@ -84,7 +74,6 @@ __device__ inline bool merge_bands(std::uint32_t* bins, TileScratch& tile, unsig
   if (threadIdx.x == 0) {
     __threadfence();
     is_last = atomicInc(&tile.finished, bands - 1) == bands - 1;
-    __threadfence();
   }
   if (__syncthreads_or(is_last) == 0) return false;
   for (unsigned level = threadIdx.x; level < kLevels; level += blockDim.x) {

@@ -1,0 +1,5 @@
+# A program of its own, which needs no OpenCV. What needs a GPU reports a skip without one.
+add_executable(histeq-library-tests faults_test.cpp fixture.cpp install_test.cpp library_test.cpp)
+target_link_libraries(histeq-library-tests PRIVATE histeq_test_support)
+gtest_discover_tests(histeq-library-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+  TEST_PREFIX library. PROPERTIES RESOURCE_LOCK gpu)

@@ -42,6 +42,36 @@ unsigned resident_grid(Kernel kernel, std::size_t count, const Launch& launch,
   return blocks > 0 ? blocks : 1;
 }
 
+/// Calls `visit(i, load(i))` for i = `first`, `first + step` and so on below `end`. It makes
+/// `kAtOnce` loads before it visits any, so that their waits overlap. The compiler cannot do that
+/// itself where a visit stores, since the store might change what comes next.
+template <unsigned kAtOnce, class Load, class Visit>
+__device__ void for_each_loaded(unsigned first, unsigned end, unsigned step, Load load,
+                                Visit visit) {
+#pragma unroll 1
+  for (unsigned i = first; i < end; i += kAtOnce * step) {
+    decltype(load(i)) loaded[kAtOnce];
+#pragma unroll
+    for (unsigned k = 0; k < kAtOnce; ++k) {
+      if (i + k * step < end) loaded[k] = load(i + k * step);
+    }
+#pragma unroll
+    for (unsigned k = 0; k < kAtOnce; ++k) {
+      if (i + k * step < end) visit(i + k * step, loaded[k]);
+    }
+  }
+}
+
+/// `array[kStride * b]`, where b is byte number `byte` of `word`, and `array` is in **shared**
+/// memory. One `dp4a` picks the byte, scales it and adds the array's address.
+template <unsigned kStride = 1, class Item>
+__device__ Item& at_byte(Item* array, std::uint32_t word, unsigned byte) {
+  constexpr unsigned kBytes = kStride * sizeof(Item);
+  static_assert(kBytes < 256);
+  const auto start = static_cast<unsigned>(__cvta_generic_to_shared(array));
+  return *static_cast<Item*>(__cvta_shared_to_generic(__dp4a(word, kBytes << 8 * byte, start)));
+}
+
 /// Makes a `State` from `arguments` on a session's first call, and returns that same object on the
 /// later ones. It is destroyed when the session ends. A stage keeps one object at most.
 template <class State, class... Arguments>
