@@ -21,8 +21,9 @@ constexpr unsigned kShiftedGrayThreads = 1024;
 constexpr unsigned kColourThreads = 1024;
 constexpr unsigned kDeepThreads = 1024;
 constexpr unsigned kBatchThreads = 512;
-constexpr unsigned kTileThreads = 512;
-constexpr unsigned kBlendThreads = 256;
+constexpr unsigned kTileThreads = 1024;
+constexpr unsigned kBlendThreads = 512;
+constexpr unsigned kFineGridThreads = 128;
 
 template <class Action>
 void reporting_failures(Action action) {
@@ -186,10 +187,12 @@ void clahe(View<const std::uint8_t> in, View<std::uint8_t> out, const ClaheOptio
     const auto width = static_cast<unsigned>(in.width);
     const auto height = static_cast<unsigned>(in.height);
     const std::uint32_t limit = clip_limit(make_tiling(width, height, columns, rows), options.clip);
+    const bool is_fine = columns * rows > 4 * state.multiprocessors;
     clahe_tiles(in.data, in.pitch, width, height, columns, rows, limit, state.tables.get(),
-                state.launch(kTileThreads, stream, state.tiles));
+                state.launch(is_fine ? kFineGridThreads : kTileThreads, stream, state.tiles));
     clahe_blend(in.data, in.pitch, width, height, columns, rows, state.tables.get(), out.data,
-                out.pitch, state.launch(kBlendThreads, stream, state.tiles));
+                out.pitch,
+                state.launch(is_fine ? kFineGridThreads : kBlendThreads, stream, state.tiles));
   });
 }
 

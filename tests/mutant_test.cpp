@@ -11,6 +11,7 @@ struct Mutant {
   const char* to;
   const char* verdict;   // The kind of the first finding, or the status if there is none.
   const char* evidence;  // Text on one of that finding's two lines, or else in the likely cause.
+  const char* header = nullptr;  // Where `from` stands, if not in the stage's own file.
 };
 
 void PrintTo(const Mutant& mutant, std::ostream* out) { *out << mutant.name; }
@@ -80,7 +81,27 @@ constexpr Mutant kMutants[] = {
     {"returns_without_waiting", "07/pinned", "HISTEQ_CHECK(cudaStreamSynchronize(launch.stream));", "", "wrong_answer", "had not arrived"},
     {"kernels_on_another_stream", "07/streams", "equalizer(before.get(), pixels, after.get(), workspace.get(), stream.get());",
      "static histeq::Stream other = histeq::new_stream(); equalizer(before.get(), pixels, after.get(), workspace.get(), other.get());", "stream_race", "a copy on another stream"},
-    {"fused_maps_too_early", "08/fused", "layout.count); __syncthreads();", "layout.count);", "shared_race", "levels["},
+    {"fused_maps_too_early", "08/fused", "__syncthreads(); share.map", "share.map", "shared_race", "levels[level] =", "on_chip.cuh"},
+    {"batch_bins_not_cleared", "08/batch", "bins.clear();", "if (frame == first) bins.clear();", "wrong_answer", "Do its bins start at 0"},
+    {"batch_clears_its_table_early", "08/batch", "share.map(copies); __syncthreads();", "share.map(copies);", "shared_race", "(counts)[i] = {}"},
+    {"batch_frames_all_the_first", "08/batch", "layout.skip_frames(frame);", "", "wrong_answer", "never written"},
+    {"batch_scratch_left_dirty", "08/batch", "team.leave();", "", "endless_loop", "total() != pixels"},
+    {"colour_not_clamped", "08/colour", "return __vimin_s32_relu(scaled, 255 << 16);", "return scaled;", "wrong_answer", "clamp each channel"},
+    {"colour_cr_not_clamped", "08/colour", ">> 16, 127)", ">> 16, 128)", "wrong_answer", "hold Cr to its range"},
+    {"colour_as_bgr", "08/colour", "4 * 4899, 4 * 9617, 4 * 1868", "4 * 1868, 4 * 9617, 4 * 4899", "wrong_answer", "order R, G, B"},
+    {"colour_lanes_do_not_meet", "08/colour", "mine() = group; meet();", "mine() = group;", "warp_lockstep", "mine() = group", "vector_ring.cuh"},
+    {"deep_rounds_down", "08/deep", "65535 + rest)", "65535)", "wrong_answer", "off by one", "deep_table.cuh"},
+    {"deep_product_wraps", "08/deep", "const std::uint64_t below", "const std::uint32_t below", "wrong_answer", "wrap round", "deep_table.cuh"},
+    {"deep_bins_left_dirty", "08/deep", "stored = {};", "", "wrong_answer", "first call was right", "deep_table.cuh"},
+    {"deep_first_bin_kept", "08/deep", "below = sum - darkest", "below = sum", "wrong_answer", "first bin was not subtracted", "deep_table.cuh"},
+    {"deep_table_read_too_early", "08/deep", "} grid.sync(); // The bins'", "}\n// The bins'", "global_race", "levels[level] ="},
+    {"tiles_not_clipped", "09/tiles", "min(bins[lane * kPerLane + i], limit)", "bins[lane * kPerLane + i]", "wrong_answer", "Nothing was clipped", "tile_table.cuh"},
+    {"tiles_remainder_lost", "09/tiles", "+ min(level / apart + 1, left_over)", "", "wrong_answer", "give back all of the excess", "tile_table.cuh"},
+    {"tiles_edge_repeated", "09/tiles", "return min(i % period, period - i % period);", "return length - 1;", "wrong_answer", "mirrored about its last pixel"},
+    {"tiles_scratch_left_dirty", "09/tiles", "atomicExch(&tile.bins[level], 0)", "atomicAdd(&tile.bins[level], 0)", "wrong_answer", "first call was right"},
+    {"blend_fuses_a_multiply", "09/blend", "__fadd_rn(__fmul_rn(a, first), __fmul_rn(b, second))", "fmaf(a, first, b * second)", "wrong_answer", "fuses a multiply"},
+    {"blend_last_cells_missing", "09/blend", "columns + 1, rows + 1", "columns, rows", "wrong_answer", "one more cell than tile"},
+    {"blend_tiles_swapped", "09/blend", "across.mix(level(0), level(1))", "across.mix(level(1), level(0))", "wrong_answer", "wrong tables"},
 };
 // clang-format on
 
@@ -88,13 +109,20 @@ std::string text_at(const Place& place) {
   return place.line == 0 ? "" : split_lines(read_file(place.file)).at(place.line - 1);
 }
 
+fs::path file_for(const Mutant& mutant, const Stage& stage) {
+  if (mutant.header == nullptr) return changed_solution(stage, mutant.from, mutant.to);
+  fs::path file = changed_solution(stage, "<histeq/lab.cuh>", "<histeq/lab.cuh>");
+  const fs::path header = file.parent_path() / mutant.header;
+  write_file(header, replaced(read_file(header), mutant.from, mutant.to));
+  return file;
+}
+
 class Mutants : public testing::TestWithParam<Mutant> {};
 
 TEST_P(Mutants, FailForTheRightReason) {
   const Mutant& mutant = GetParam();
   const Stage stage = stage_named(mutant.stage);
-  const Verdict verdict =
-      check_stage(stage, changed_solution(stage, mutant.from, mutant.to), {.limit = Seconds(120)});
+  const Verdict verdict = check_stage(stage, file_for(mutant, stage), {.limit = Seconds(120)});
   SCOPED_TRACE(to_text(verdict));
   if (verdict.findings.empty()) {
     EXPECT_STREQ(to_string(verdict.status), mutant.verdict);

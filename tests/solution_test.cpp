@@ -86,14 +86,49 @@ TEST(Coarsened, RefusesAContiguousRunForEachThread) {
   EXPECT_THAT(check_stage(stage, file, {}).detail, HasSubstr("load_sectors is"));
 }
 
-TEST(Fused, FitsATuringDevice) {
-  const Stage fused = stage_named("08/fused");
+TEST(Batch, RefusesALaunchAFrame) {
+  const Stage stage = stage_named("08/batch");
+  const fs::path file = changed_solution(
+      stage, "launch_batch(layout, frame_count, launch);",
+      "for (unsigned i = 0; i < frame_count; ++i) { Images one = images; one.in += i * "
+      "frame_pixels; "
+      "one.out += i * frame_pixels; launch_batch(decltype(layout)(one), 1, launch); }");
+  EXPECT_THAT(check_stage(stage, file, {.only_block = stage.block}).detail,
+              HasSubstr("launches is"));
+}
+
+TEST(Tiles, RefusesABlockATile) {
+  const Stage stage = stage_named("09/tiles");
+  const fs::path file =
+      changed_solution(stage, "tiling.tile_height, bands)", "tiling.tile_height, bands / bands)");
+  EXPECT_THAT(check_stage(stage, file, {.only_block = stage.block}).detail, HasSubstr("Cut it up"));
+}
+
+TEST(Deep, RefusesGlobalAtomicsAlone) {
+  const Stage stage = stage_named("08/deep");
+  const fs::path file = changed_solution(stage, "atomicAdd(&local[min(level - base, window)], 1);",
+                                         "if (base == 0) atomicAdd(&bins[level], 1);");
+  EXPECT_THAT(check_stage(stage, file, {.only_block = stage.block}).detail,
+              HasSubstr("global_atomics is"));
+}
+
+// A T4 has 64 KB of shared memory, and no asynchronous copies.
+TEST(Fusion, FitsATuringDevice) {
   const Target turing{{"-gencode=arch=compute_75,code=compute_75", "-Xfatbin=-compress=false"}};
-  StageRunner runner(find_kind(fused.kind), {compile_own(fused.file(true), fused.kind, turing)},
-                     {Backend::simulator, Seconds(120), {"env", "HISTEQ_SIM_DEVICE=t4"}});
-  for (const char* input : {"3x1/noise", "1921x1081/photo/in3/out3", "1921x1081/noise/in1/out6"}) {
-    const Swept swept = runner.sweep({{1024}, Case::parse(input)}, 1);
-    EXPECT_EQ(swept.smallest ? swept.smallest->outcome.describe() : "right", "right") << input;
+  const std::map<std::string, std::vector<const char*>> inputs{
+      {"08/fused", {"3x1/noise", "1921x1081/photo/in3/out3", "1921x1081/noise/in1/out6"}},
+      {"08/batch", {"301x211/photo/times31"}},
+      {"08/colour", {"1021x509/photo/in3/out3"}},
+      {"08/deep", {"67x31/noise"}}};
+  for (const auto& [name, cases] : inputs) {
+    const Stage stage = stage_named(name);
+    StageRunner runner(find_kind(stage.kind), {compile_own(stage.file(true), stage.kind, turing)},
+                       {Backend::simulator, Seconds(120), {"env", "HISTEQ_SIM_DEVICE=t4"}});
+    for (const char* input : cases) {
+      const Swept swept = runner.sweep({{1024}, Case::parse(input)}, 1);
+      EXPECT_EQ(swept.smallest ? swept.smallest->outcome.describe() : "right", "right")
+          << name << " " << input;
+    }
   }
 }
 

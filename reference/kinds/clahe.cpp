@@ -191,7 +191,7 @@ Kind tiles_kind() {
           .items = "pixels",
           .make = make_tiles,
           .cases = clahe_cases,
-          .profile_case = tiled({640, 360}, {2, 1}),
+          .profile_case = tiled({640, 360}, {1, 1}),
           .run_reference = run_tiles,
           .floor = "read",
           .diagnose = diagnose_tiles,

@@ -45,8 +45,11 @@ __global__ void __launch_bounds__(kMostTeamThreads, 2)
     const LaneCounts counts = team.merge(bins, layout.pixels());
     if (threadIdx.x < histeq::kWarpSize) table.build(counts, layout.pixels());
     __syncthreads();
+    const LaneTable copies(table, bins);
+    __syncthreads();
 
-    share.map(table);
+    share.map(copies);
+    __syncthreads();
   }
   team.leave();
 }
@@ -103,14 +106,12 @@ void launch_teams(const Layout& layout, unsigned frames, const histeq::Launch& l
                   plan, frames, static_cast<TeamScratch*>(launch.scratch));
 }
 
-#ifndef T_WARP
-#define T_WARP 16384u
-#endif
 template <class Layout>
 void launch_batch(const Layout& layout, unsigned frames, const histeq::Launch& launch) {
   // A warp gets through about 2 KB in the time that a block needs for a frame of any small size.
+  // Past 10 KB, reading each frame twice costs the warps their lead.
   const unsigned rounds = histeq::blocks_for(frames, 2 * launch.multiprocessors);
-  if (layout.pixels() > 2048 * std::min(rounds, T_WARP / 2048)) {
+  if (layout.pixels() > 2048 * std::min(rounds, 5u)) {
     launch_teams(layout, frames, launch);
     return;
   }

@@ -19,14 +19,16 @@ struct GrayPixel {
     count<histeq::kWarpSize>(group, bins.column());
   }
 
-  __device__ static void map(std::uint32_t pixel, const LevelTable& table, std::uint8_t* out) {
-    *out = table.levels[pixel];
+  template <class Table>
+  __device__ static void map(std::uint32_t pixel, const Table& table, std::uint8_t* out) {
+    *out = table.at(pixel, 0);
   }
 
-  __device__ static Group<1> map(Group<1> group, const LevelTable& table) {
+  template <class Table>
+  __device__ static Group<1> map(Group<1> group, const Table& table) {
 #pragma unroll
     for (std::uint32_t& word : group.words) {
-      const auto mapped = [&](unsigned byte) { return histeq::at_byte(table.levels, word, byte); };
+      const auto mapped = [&](unsigned byte) { return table.at(word, byte); };
       word = __byte_perm(__byte_perm(mapped(0), mapped(1), 0x40),
                          __byte_perm(mapped(2), mapped(3), 0x40), 0x5410);
     }

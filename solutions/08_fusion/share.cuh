@@ -64,7 +64,8 @@ class Share {
     ring_.forwards([&](const auto& group) { Pixel::count(group, bins); });
   }
 
-  __device__ void map(const LevelTable& table) {
+  template <class Table>
+  __device__ void map(const Table& table) {
     for_singles([&](std::uint32_t pixel, std::uint8_t* out) { Pixel::map(pixel, table, out); });
     ring_.backwards([&](const auto& group) { return Pixel::map(group, table); });
   }

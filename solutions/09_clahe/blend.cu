@@ -9,12 +9,6 @@ using histeq::kLevels;
 
 // The pixels that a thread takes from a row. They are aligned in the output.
 constexpr unsigned kRun = sizeof(uint2);
-#ifndef T_ROWS
-#define T_ROWS 4
-#endif
-#ifndef T_WARPROWS
-#define T_WARPROWS 768
-#endif
 
 struct Weights {
   float first;
@@ -107,7 +101,7 @@ __global__ void __launch_bounds__(1024)
     const unsigned x = left + head(first_row) + i % runs * kRun;
     Weights weights[kRun];
     for (unsigned k = 0; k < kRun; ++k) weights[k] = weights_across(x + k);
-    histeq::for_each_loaded<T_ROWS>(
+    histeq::for_each_loaded<4>(
         first_row, bottom, row_step,
         [&](unsigned y) { return load_run<kAligned>(pixels + y * pitch + x); },
         [&](unsigned y, uint2 run) {
@@ -132,9 +126,10 @@ void clahe_blend(const std::uint8_t* pixels, std::size_t pitch, unsigned width, 
                  std::size_t out_pitch, histeq::Launch launch) {
   using histeq::blocks_for;
   const histeq::Tiling tiling = histeq::make_tiling(width, height, columns, rows);
+  constexpr unsigned kBusyThreads = 768;  // In a multiprocessor.
   // As many rows a thread as let all threads run at once. More of them repay its weights better.
   const unsigned rows_each =
-      blocks_for(std::size_t{width} * height / kRun + 1, launch.multiprocessors * T_WARPROWS);
+      blocks_for(std::size_t{width} * height / kRun + 1, launch.multiprocessors * kBusyThreads);
   const unsigned row_step = blocks_for(tiling.tile_height, rows_each * kRun) * kRun;
   const std::size_t threads = std::size_t{tiling.tile_width / kRun + 1} * row_step;
   const dim3 grid(blocks_for(threads, launch.block_size), columns + 1, rows + 1);

@@ -104,11 +104,8 @@ __global__ void __launch_bounds__(1024)
   build_tile_table(bins, tiling.tile_width * tiling.tile_height, limit, tables + tile * kLevels);
 }
 
-#ifndef T_BANDS
-#define T_BANDS 2
-#endif
 // Tiles are cut only while there are fewer blocks than this, so it also bounds the scratch in use.
-constexpr unsigned kBandsPerMultiprocessor = T_BANDS;
+constexpr unsigned kBandsPerMultiprocessor = 2;
 
 void clahe_tiles(const std::uint8_t* pixels, std::size_t pitch, unsigned width, unsigned height,
                  unsigned columns, unsigned rows, std::uint32_t limit, std::uint8_t* tables,

@@ -75,7 +75,7 @@ __device__ Item& at_byte(Item* array, std::uint32_t word, unsigned byte) {
 /// Makes a `State` from `arguments` on a session's first call, and returns that same object on the
 /// later ones. It is destroyed when the session ends. A stage keeps one object at most.
 template <class State, class... Arguments>
-State& keep(const Launch& launch, const Arguments&... arguments) {
+State& keep(const Launch& launch, Arguments... arguments) {
   if (launch.kept->object == nullptr) {
     *launch.kept = {new State(arguments...),
                     [](void* state) { delete static_cast<State*>(state); }};
