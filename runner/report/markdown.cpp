@@ -15,7 +15,7 @@ bool starts_wide(unsigned char byte) { return byte >= 0xe3; }
 
 int decimals_for(double number) {
   int decimals = 0;
-  for (double limit = 99.95; number < limit && decimals < 5; limit /= 10) ++decimals;
+  while (decimals < 5 && number * std::pow(10, decimals) < 99.95) ++decimals;
   return decimals;
 }
 
