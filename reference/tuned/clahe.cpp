@@ -1,4 +1,5 @@
 #include <bit>
+#include <memory>
 
 #include "common/base/errors.hpp"
 #include "common/image/threads.hpp"
@@ -98,15 +99,12 @@ void blend_row(const Sample* pixels, const Strip& strip, const Tiling& tiling, u
 }  // namespace
 
 template <class Sample>
-std::vector<Sample> clahe_tiles(Rows<const Sample> pixels, const Tiling& tiling,
-                                std::uint32_t limit, unsigned threads) {
+void clahe_tiles(Rows<const Sample> pixels, const Tiling& tiling, std::uint32_t limit,
+                 Sample* tables, unsigned threads) {
   constexpr std::size_t kBins = kLevelsOf<Sample>;
   const std::size_t tiles = std::size_t{tiling.columns} * tiling.rows;
-  if (sizeof(Sample) > 1 && tiles > kMostDeepTiles)
-    throw InputError("a 16-bit image takes up to {} tiles, not {}", kMostDeepTiles, tiles);
   const std::uint32_t area = tiling.tile_width * tiling.tile_height;
-  std::vector<Sample> tables(tiles * kBins);
-  for_each_range(tiles, threads_for(tiles * (area + kBins), threads),
+  for_each_range(tiles, threads_for(2 * tiles * (area + 8 * kBins), threads),
                  [&](unsigned /*part*/, std::size_t first, std::size_t end) {
                    for (std::size_t tile = first; tile < end; ++tile) {
                      std::array<std::uint32_t, kBins> bins{};
@@ -114,7 +112,6 @@ std::vector<Sample> clahe_tiles(Rows<const Sample> pixels, const Tiling& tiling,
                      fill_table<Sample>(bins, area, limit, &tables[tile * kBins]);
                    }
                  });
-  return tables;
 }
 
 template <class Sample>
@@ -135,13 +132,18 @@ void clahe(Rows<const Sample> pixels, const reference::Clahe& options, Rows<Samp
            unsigned threads) {
   const Tiling tiling = make_tiling(pixels.width, pixels.height, options.columns, options.rows);
   const std::uint32_t limit = clip_limit(tiling, options.clip * kLevels / kLevelsOf<Sample>);
-  clahe_blend(pixels, tiling, clahe_tiles(pixels, tiling, limit, threads).data(), out, threads);
+  const std::size_t tiles = std::size_t{tiling.columns} * tiling.rows;
+  if (sizeof(Sample) > 1 && tiles > kMostDeepTiles)
+    throw InputError("a 16-bit image takes up to {} tiles, not {}", kMostDeepTiles, tiles);
+  const auto tables = std::make_unique_for_overwrite<Sample[]>(tiles * kLevelsOf<Sample>);
+  clahe_tiles(pixels, tiling, limit, tables.get(), threads);
+  clahe_blend(pixels, tiling, tables.get(), out, threads);
 }
 
 using std::uint16_t;
 using std::uint32_t;
 using std::uint8_t;
-template std::vector<uint8_t> clahe_tiles(Rows<const uint8_t>, const Tiling&, uint32_t, unsigned);
+template void clahe_tiles(Rows<const uint8_t>, const Tiling&, uint32_t, uint8_t*, unsigned);
 template void clahe_blend(Rows<const uint8_t>, const Tiling&, const uint8_t*, Rows<uint8_t>,
                           unsigned);
 template void clahe(Rows<const uint8_t>, const reference::Clahe&, Rows<uint8_t>, unsigned);

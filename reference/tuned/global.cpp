@@ -18,16 +18,18 @@ reference::Counts histogram(Rows<const Sample> pixels, unsigned threads) {
 
 template <class Sample>
 void apply(std::span<const Sample> pixels, const Sample* table, Sample* out, unsigned threads) {
-  const auto look_up = loops<Sample>().look_up;
-  for_each_range(pixels.size(), threads_for(pixels.size(), threads),
-                 [&](unsigned /*part*/, std::size_t first, std::size_t end) {
-                   // A store that straddles two cache lines costs twice as much.
-                   const std::size_t aligned =
-                       std::min(end, first + -reinterpret_cast<std::uintptr_t>(out + first) % 64 /
-                                                 sizeof(Sample));
-                   look_up(pixels.data() + first, aligned - first, table, out + first);
-                   look_up(pixels.data() + aligned, end - aligned, table, out + aligned);
-                 });
+  constexpr std::size_t kMostCachedBytes = std::size_t{1} << 20;
+  const Loops<Sample> inner = loops<Sample>();
+  const auto map = [&](unsigned /*part*/, std::size_t first, std::size_t end) {
+    // A store that straddles two cache lines costs twice as much.
+    const std::size_t ragged = -reinterpret_cast<std::uintptr_t>(out + first) % 64 / sizeof(Sample);
+    const std::size_t aligned = std::min(end, first + ragged);
+    const bool streams = out != pixels.data() && end - aligned > kMostCachedBytes;
+    inner.look_up(pixels.data() + first, aligned - first, table, out + first);
+    (streams ? inner.look_up_streamed : inner.look_up)(pixels.data() + aligned, end - aligned,
+                                                       table, out + aligned);
+  };
+  for_each_range(pixels.size(), threads_for(pixels.size(), threads), map);
 }
 
 template <class Sample>

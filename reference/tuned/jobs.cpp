@@ -100,7 +100,7 @@ void run_deep(const Job& job, Bytes& out) {
 }
 
 void run_tiles(const Job& job, Bytes& out) {
-  out = clahe_tiles(rows_of(job), tiling_of(job), argument(job, 6), cores());
+  clahe_tiles(rows_of(job), tiling_of(job), argument(job, 6), room_for_answer(job, out), cores());
 }
 
 void run_blend(const Job& job, Bytes& out) {

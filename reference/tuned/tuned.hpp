@@ -32,17 +32,16 @@ template <class Sample>
 void equalize(std::span<const Sample> pixels, Sample* out, unsigned threads);
 
 /// As reference::clahe_tiles. At 16 bits a table has 65,536 levels, as in OpenCV.
-/// @throws InputError for more than kMostDeepTiles of those.
 template <class Sample>
-std::vector<Sample> clahe_tiles(Rows<const Sample> pixels, const Tiling& tiling,
-                                std::uint32_t limit, unsigned threads);
+void clahe_tiles(Rows<const Sample> pixels, const Tiling& tiling, std::uint32_t limit,
+                 Sample* tables, unsigned threads);
 
 /// As reference::clahe_blend.
 template <class Sample>
 void clahe_blend(Rows<const Sample> pixels, const Tiling& tiling, const Sample* tables,
                  Rows<Sample> out, unsigned threads);
 
-/// Both steps, as reference::clahe.
+/// Both steps, as reference::clahe. @throws InputError for more than kMostDeepTiles at 16 bits.
 template <class Sample>
 void clahe(Rows<const Sample> pixels, const reference::Clahe& options, Rows<Sample> out,
            unsigned threads);

@@ -74,6 +74,14 @@ TEST_P(Tuned, EqualizesAsThePlainCodeAtEveryLengthAndOffset) {
   }
 }
 
+TEST_P(Tuned, EqualizesAnImageThatIsWrittenPastTheCaches) {
+  static const Bytes pixels = make_scene("photo", {2003, 1201}, 1);
+  static const Bytes expected = reference::equalize(pixels);
+  Bytes out(pixels.size() + 3);
+  tuned::equalize<std::uint8_t>(pixels, &out[3], 2);
+  EXPECT_TRUE(Bytes(out.begin() + 3, out.end()) == expected);
+}
+
 TEST_P(Tuned, KeepsColourAlphaAndDepthAsThePlainCode) {
   for (const unsigned channels : {1, 2, 3, 4}) {
     for (const unsigned depth : {1, 2}) {

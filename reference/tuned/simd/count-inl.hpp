@@ -45,7 +45,7 @@ inline void count_in_copies(Rows<const std::uint8_t> pixels, std::uint32_t* bins
 // carry-save adders. The method is Harold Aptroot's.
 class QuarterCounter {
  public:
-  static constexpr std::size_t kMostWaiting = 4096;
+  static constexpr std::size_t kMostWaiting = 16384;
 
   // Queues the pixels that `chosen` marks. Highway 1.0 has no one-instruction form of this.
   static std::uint8_t* enqueue(std::uint8_t* end, __m512i pixels, std::uint64_t chosen) {
@@ -131,27 +131,34 @@ class QuarterCounter {
 };
 
 inline void count_in_quarters(Rows<const std::uint8_t> pixels, std::uint32_t* bins) {
+  constexpr std::size_t kRound = QuarterCounter::kMostWaiting;
   std::array<QuarterCounter, 4> quarters;
   std::array<std::uint8_t*, 4> ends{};
   for (unsigned q = 0; q < 4; ++q) ends[q] = quarters[q].queue();
+  const auto sort = [&](__m512i levels, std::uint64_t inside) HWY_ATTR {
+    const std::uint64_t high = _mm512_movepi8_mask(levels);
+    const std::uint64_t odd = _mm512_movepi8_mask(_mm512_slli_epi16(levels, 1));
+    ends[0] = QuarterCounter::enqueue(ends[0], levels, ~(high | odd) & inside);
+    ends[1] = QuarterCounter::enqueue(ends[1], levels, ~high & odd);
+    ends[2] = QuarterCounter::enqueue(ends[2], levels, high & ~odd);
+    ends[3] = QuarterCounter::enqueue(ends[3], levels, high & odd);
+  };
+  // The next round, or some rows further down a tile.
+  const std::size_t ahead = pixels.height == 1 ? kRound : 4 * pixels.pitch;
   std::size_t waiting = 0;
   for (std::size_t y = 0; y < pixels.height; ++y) {
     const std::uint8_t* row = pixels.row(y);
     for (std::size_t x = 0; x < pixels.width; x += 64) {
-      __builtin_prefetch(row + x + 2048);
-      if (x + 64 <= pixels.width && is_even(row + x)) {
+      __builtin_prefetch(row + x + ahead, 0, 2);
+      if (x + 64 > pixels.width) {
+        const std::uint64_t inside = _bzhi_u64(~0ULL, pixels.width - x);
+        sort(_mm512_maskz_loadu_epi8(inside, row + x), inside);
+      } else if (is_even(row + x)) {
         bins[row[x]] += 64;
-        continue;
+      } else {
+        sort(_mm512_loadu_si512(row + x), ~0ULL);
       }
-      const std::uint64_t inside = _bzhi_u64(~0ULL, std::min<std::size_t>(pixels.width - x, 64));
-      const __m512i levels = _mm512_maskz_loadu_epi8(inside, row + x);
-      const std::uint64_t high = _mm512_movepi8_mask(levels);
-      const std::uint64_t odd = _mm512_movepi8_mask(_mm512_slli_epi16(levels, 1));
-      ends[0] = QuarterCounter::enqueue(ends[0], levels, ~(high | odd) & inside);
-      ends[1] = QuarterCounter::enqueue(ends[1], levels, ~high & odd);
-      ends[2] = QuarterCounter::enqueue(ends[2], levels, high & ~odd);
-      ends[3] = QuarterCounter::enqueue(ends[3], levels, high & odd);
-      if ((waiting += 64) < QuarterCounter::kMostWaiting) continue;
+      if ((waiting += 64) < kRound) continue;
       for (unsigned q = 0; q < 4; ++q) ends[q] = quarters[q].drain(ends[q], bins + 64 * q);
       waiting = 0;
     }

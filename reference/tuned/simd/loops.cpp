@@ -14,6 +14,8 @@
 #define HWY_TARGET_INCLUDE "reference/tuned/simd/loops.cpp"
 #include <hwy/foreach_target.h>  // Includes this file again for each instruction set.
 #include <hwy/highway.h>
+// After highway.h.
+#include <hwy/cache_control.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace histeq::tuned::HWY_NAMESPACE {
@@ -27,7 +29,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <class Sample>
 Loops<Sample> loops_for() {
-  return {count, look_up, blend, weigh, relight};
+  return {count, look_up_cached, look_up_streamed, blend, weigh, relight};
 }
 
 Loops<std::uint8_t> byte_loops() { return loops_for<std::uint8_t>(); }

@@ -19,6 +19,10 @@ struct Loops {
   void (*count)(Rows<const Sample> pixels, std::uint32_t* bins);
   /// Writes each pixel's entry in `table` to `out`, which may be `pixels`.
   void (*look_up)(const Sample* pixels, std::size_t count, const Sample* table, Sample* out);
+  /// The same, past the caches, so that `out` is not fetched only to be overwritten. `out` is
+  /// aligned to 64 bytes.
+  void (*look_up_streamed)(const Sample* pixels, std::size_t count, const Sample* table,
+                           Sample* out);
   /// Mixes the upper left, upper right, lower left and lower right `levels` of each pixel.
   void (*blend)(std::array<const Sample*, 4> levels, const float* across, float down,
                 std::size_t count, Sample* out);
