@@ -42,6 +42,8 @@ class Planner {
       Trial trial{"", &kind_,
                   seams == Seams::butted ? make_with<Seams::butted> : make_with<Seams::blended>, {},
                   named_after_map(input, seams, sweep_.scenes.empty() && sweep_.images.empty())};
+      // The first upload and the last download overlap with nothing, and weigh less in a long call.
+      if (seams == Seams::blended && runs_cpu) trial.input.repeat *= 2;
       if (runs_stages) add_stages(trial, seams);
       // The transfers are the same for both maps.
       if (runs_stages && runs_cpu && seams == Seams::blended) add_floors(trial);

@@ -62,9 +62,10 @@ __global__ void find_centres(const unsigned* scores, ClampedImage image,
   const Circle own = at(x, y);
   if (own.votes <= histeq::kCentreVotes) return;
   for (int row = max(y - kReach, 0); row <= min(y + kReach, image.height - 1); ++row) {
-    for (int column = max(x - kReach, 0); column <= min(x + kReach, image.width - 1); ++column) {
-      if (comes_before(at(column, row), own)) return;
-    }
+    bool is_beaten = false;  // Leaving only between rows lets a row's loads go out together.
+    for (int right = -kReach; right <= kReach; ++right)
+      is_beaten |= comes_before(at(min(max(x + right, 0), image.width - 1), row), own);
+    if (is_beaten) return;
   }
   centres.push(own);
 }
@@ -117,7 +118,7 @@ struct Workspace {
 void hough_circles(const std::uint8_t* pixels, const std::uint8_t* edges, unsigned width,
                    unsigned height, unsigned least_radius, unsigned most_radius,
                    histeq::Ranking<Circle>* circles, histeq::Launch launch) {
-  const cudaStream_t stream = launch.stream;
+  cudaStream_t stream = launch.stream;
   const Workspace& workspace = histeq::keep<Workspace>(launch, width, height);
   unsigned* votes = workspace.votes.get();
   unsigned* scores = workspace.scores.get();

@@ -1,5 +1,6 @@
 // Few pixels are edges, so they are listed first. Then each angle is a histogram of that list, in
 // the shared memory of a block that has it alone: no global atomic counts a vote.
+#include <algorithm>
 #include <histeq/lab.cuh>
 
 using histeq::kAngles;
@@ -15,13 +16,20 @@ __global__ void list_edges(const std::uint8_t* edges, unsigned width, unsigned c
 #pragma unroll
   for (unsigned k = 0; k < kPixelsPerThread; ++k) {
     const unsigned i = first + k * blockDim.x;
-    if (i < count && edges[i] != 0) mask |= 1U << k;
+    const unsigned level = i < count ? edges[i] : 0;
+    mask |= min(level, 1U) << k;
   }
-  if (mask == 0) return;
-  unsigned slot = atomicAdd(points.count, __popc(mask));
+  // The block takes its places in the list together, so that threads do not queue at the count.
+  __shared__ unsigned of_block, start;
+  if (threadIdx.x == 0) of_block = 0;
+  __syncthreads();
+  unsigned slot = mask == 0 ? 0 : atomicAdd(&of_block, __popc(mask));
+  __syncthreads();
+  if (threadIdx.x == 0) start = atomicAdd(points.count, of_block);
+  __syncthreads();
   for (; mask != 0; mask &= mask - 1) {
     const unsigned i = first + (__ffs(mask) - 1) * blockDim.x;
-    points.items[slot++] = make_ushort2(i % width, i / width);
+    points.items[start + slot++] = make_ushort2(i % width, i / width);
   }
 }
 
@@ -87,7 +95,7 @@ void hough_lines(const std::uint8_t* edges, unsigned width, unsigned height,
   const unsigned threads = launch.block_size;
   const unsigned blocks = histeq::blocks_for(count, threads * kPixelsPerThread);
   const dim3 slices(kAngles, histeq::blocks_for(bins, kSliceBins));
-  const std::size_t slice_bytes = min(bins, kSliceBins) * sizeof(unsigned);
+  const std::size_t slice_bytes = std::min(bins, kSliceBins) * sizeof(unsigned);
   list_edges<<<blocks, threads, 0, launch.stream>>>(edges, width, count, points);
   vote<<<slices, threads, slice_bytes, launch.stream>>>(points, normals, bins, votes);
   find_peaks<<<kAngles, threads, 0, launch.stream>>>(votes, bins, threshold, peaks);

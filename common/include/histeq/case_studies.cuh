@@ -5,8 +5,10 @@
 /// the exact rules.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include "case_studies.hpp"
-#include "lab.cuh"
+#include "ownership.hpp"
 
 namespace histeq {
 
@@ -103,18 +105,23 @@ class ListStorage {
 // A warp a shape: its place is the number of shapes that come before it.
 template <class Shape>
 __global__ void place_each(List<Shape> found, Ranking<Shape>* ranking) {
+  constexpr unsigned kInFlight = 8;  // Loads at once: the strongest shapes meet the whole list.
   const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
-  const unsigned lane = thread % kWarpSize;
+  const unsigned lane = thread % warpSize;
   const unsigned count = *found.count;
   if (thread == 0) ranking->count = count;
   for (unsigned i = count + thread; i < kMostRanked; i += gridDim.x * blockDim.x)
     ranking->strongest[i] = {};
-  for (unsigned i = thread / kWarpSize; i < count; i += gridDim.x * blockDim.x / kWarpSize) {
+  for (unsigned i = thread / warpSize; i < count; i += gridDim.x * blockDim.x / warpSize) {
     const Shape mine = found.items[i];
     unsigned place = 0;
-    for (unsigned first = 0; first < count && place < kMostRanked; first += kWarpSize) {
-      const bool is_ahead = first + lane < count && comes_before(found.items[first + lane], mine);
-      place += __popc(__ballot_sync(kAllLanes, is_ahead));
+    for (unsigned first = 0; first < count && place < kMostRanked; first += kInFlight * warpSize) {
+      Shape others[kInFlight];
+      for (unsigned k = 0; k < kInFlight; ++k) {
+        const unsigned other = first + k * warpSize + lane;
+        others[k] = found.items[other < count ? other : i];
+      }
+      for (const Shape& other : others) place += __popc(__ballot_sync(~0U, comes_before(other, mine)));
     }
     if (lane == 0 && place < kMostRanked) ranking->strongest[place] = mine;
   }
