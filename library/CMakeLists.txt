@@ -23,6 +23,7 @@ set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "nvcc")
 set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}" CACHE FILEPATH "The compiler that nvcc calls")
 # CMake before 3.25.2 cannot ask nvcc for C++20, so a flag below does.
 unset(CMAKE_CXX_STANDARD)
+unset(CMAKE_CXX_STANDARD_REQUIRED)
 unset(CMAKE_CXX_EXTENSIONS)
 enable_language(CUDA)
 
