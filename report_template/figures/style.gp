@@ -28,7 +28,7 @@ begin = 'set terminal svg size width,height noenhanced font (word_fonts . ",12")
 margins(left, right, top, bottom) = sprintf('set lmargin at screen %f; set rmargin at screen %f; set tmargin at screen %f; set bmargin at screen %f', \
   1.0 * left / width, 1 - 1.0 * right / width, 1 - 1.0 * top / height, 1.0 * bottom / height)
 stamp = 'set label 999 machine at screen 1 - 6.0 / width, 7.0 / height right font ",10" textcolor rgb (borrowed ? 0xB34700 : gray)'
-x_label(text) = sprintf('set label %s at graph 0.5, screen 22.0 / height center', text)
+x_label(text) = sprintf('set label %s at graph 0.5, screen 24.0 / height center', text)
 
 # A legend across the top, as the commands that draw entry i. `swatch` picks boxes over markers.
 slot(extra) = max(1, min(columns + extra, floor((width - 40) / (column_width * letter + 34))))
