@@ -12,6 +12,10 @@ namespace histeq::reference {
 void composite(std::span<const Rgba> frame, std::span<const MapEntry> map,
                std::span<Rgba> panorama);
 
+/// The same for frames that lie one after another, on all cores.
+void composite_in_bands(std::span<const Rgba> frames, std::size_t frame_count,
+                        std::span<const MapEntry> map, std::span<Rgba> panoramas);
+
 /// How neighbouring cameras meet.
 enum class Seams : std::uint8_t {
   blended,  ///< They overlap and fade, with weights whose sum passes 1.

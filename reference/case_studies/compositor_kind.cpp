@@ -87,7 +87,7 @@ Job make_composite_job(const Case& input, reference::Seams seams) {
         on_host("map", Role::input, to_bytes(rig.map)), on_host("panoramas", Role::output)},
        {{{buffer(0), number(rig.frame_pixels()), number(input.repeat), buffer(1),
           number(rig.map.size()), buffer(2), number(input.size.pixels())}}}},
-      kinds::run_composite_on_all_cores);
+      [](const Job& job, Bytes& out) { composite_frames(job, out, usable_cores()); });
 }
 
 namespace kinds {
@@ -98,7 +98,11 @@ Job make_composite(const Case& input) {
 
 void run_composite(const Job& job, Bytes& out) { composite_frames(job, out, 1); }
 
-void run_composite_on_all_cores(const Job& job, Bytes& out) { composite_frames(job, out, usable_cores()); }
+void run_composite_on_all_cores(const Job& job, Bytes& out) {
+  out.resize(expected_of(job).size());
+  reference::composite_in_bands(view_as<const Rgba>(input_of(job)), argument_of(job, 2),
+                                view_as<const MapEntry>(input_of(job, 1)), view_as<Rgba>(out));
+}
 
 std::string diagnose_composite(const Job& job, Actual actual, std::uint8_t poison) {
   if (!unwritten(expected_of(job), actual, poison).empty()) {

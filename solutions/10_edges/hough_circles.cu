@@ -1,5 +1,6 @@
 // Two histograms. That of centres has a bin a pixel: far too many for shared memory, but so many
 // that global atomics seldom meet. That of radii is small, and private to a block for each centre.
+// Flaw: a ray's votes lie in many sectors, so voting is the slowest kernel of the whole chain.
 #include <histeq/lab.cuh>
 
 using histeq::Circle;
@@ -62,10 +63,9 @@ __global__ void find_centres(const unsigned* scores, ClampedImage image,
   const Circle own = at(x, y);
   if (own.votes <= histeq::kCentreVotes) return;
   for (int row = max(y - kReach, 0); row <= min(y + kReach, image.height - 1); ++row) {
-    bool is_beaten = false;  // Leaving only between rows lets a row's loads go out together.
-    for (int right = -kReach; right <= kReach; ++right)
-      is_beaten |= comes_before(at(min(max(x + right, 0), image.width - 1), row), own);
-    if (is_beaten) return;
+    for (int column = max(x - kReach, 0); column <= min(x + kReach, image.width - 1); ++column) {
+      if (comes_before(at(column, row), own)) return;
+    }
   }
   centres.push(own);
 }

@@ -120,6 +120,16 @@ TEST(Composite, TruncatesEachPartAndSaturatesEachChannel) {
   EXPECT_THAT(panorama, testing::ElementsAre(0xff0301c8, 0xff000000, 0xff0300ff));
 }
 
+TEST(Composite, IsTheSameOnAllCores) {
+  const Kind& kind = find_kind("composite");
+  for (const Case& input : kind.cases({256, true, false})) {
+    const Job job = kind.make(input);
+    Bytes out;
+    kind.run_tuned(job, out);
+    EXPECT_EQ(out, *job.buffers.back().data) << input.name();
+  }
+}
+
 RC_GTEST_PROP(Rig, StaysInBoundsAndOverlapsOnlyIfBlended, (bool is_blended)) {
   const Size size{*rc::gen::inRange(2U, 300U), *rc::gen::inRange(9U, 40U)};
   const reference::Rig rig =
