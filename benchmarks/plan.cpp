@@ -5,6 +5,8 @@
 
 #include "benchmarks/design_2019.hpp"
 #include "benchmarks/yardsticks.hpp"
+#include "common/base/kit.hpp"
+#include "common/base/parallel.hpp"
 
 namespace histeq {
 namespace {
@@ -22,6 +24,17 @@ constexpr std::array<Size, 11> kSizes{{{500, 413},
                                        {7680, 4320},
                                        {16384, 16384}}};
 constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
+
+// Planning would compile them one after another.
+void compile_yardsticks(const std::vector<Stage>& stages, const Target& target) {
+  std::vector<std::function<void()>> tasks{
+      [&] { compile_own(kit::root() / "benchmarks/stopwatch.cu", "", target); },
+      [&] { floor_trial("launch", target); }};
+  std::set<const Kind*> kinds;
+  for (const Stage& stage : stages) kinds.insert(&find_kind(stage.kind));
+  for (const Kind* kind : kinds) tasks.emplace_back([&, kind] { gpu_yardsticks(*kind, target); });
+  parallel_for(tasks.size(), [&](std::size_t i) { tasks[i](); });
+}
 
 class Planner {
  public:
@@ -156,6 +169,7 @@ class Planner {
 
 std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& roster,
                               const Machine& machine, const Sweep& sweep) {
+  if (machine.backend == Backend::gpu) compile_yardsticks(stages, machine.target);
   Planner planner(machine, sweep);
   for (const Stage& stage : stages) {
     if (!roster.problem(stage).empty()) {

@@ -7,10 +7,14 @@ namespace {
 
 constexpr unsigned kBlockSize = 256;
 
+fs::path file_of(const Peer& peer) {
+  return kit::root() / "benchmarks/peers" / (std::string(peer.name) + ".cu");
+}
+
 }  // namespace
 
 std::optional<Trial> peer_trial(const Kind& kind, const Peer& peer, Target target) {
-  const fs::path file = kit::root() / "benchmarks/peers" / (std::string(peer.name) + ".cu");
+  const fs::path file = file_of(peer);
   for (const std::string& library : peer.libraries) target.flags.push_back("-l" + library);
   const fs::path module = peer.libraries.empty() ? compile_own(file, kind.name, target)
                                                  : compile(file, kind.name, target).module;
@@ -30,7 +34,10 @@ Trial tuned_trial(const Kind& kind) {
 
 Trial cub_trial(const Target& target) {
   const Kind& kind = find_kind("equalize");
-  return *peer_trial(kind, kind.peers.front(), target);
+  return {"peer/cub",
+          &kind,
+          kind.make,
+          {{compile_own(file_of(kind.peers.front()), kind.name, target), kBlockSize}}};
 }
 
 Trial floor_trial(const std::string& name, const Target& target) {

@@ -24,7 +24,7 @@ __device__ void prefetch(Layout layout, unsigned frames_ahead, unsigned first_ve
 template <class Layout>
 __global__ void __launch_bounds__(kMostTeamThreads, 2)
     equalize_by_teams(Layout layout, Plan plan, unsigned frames, TeamScratch* scratch) {
-  extern __shared__ uint4 slots[];
+  uint4* slots = dynamic_shared();
   __shared__ LaneBins bins;
   __shared__ LevelTable table;
 

@@ -3,6 +3,12 @@
 
 #include <histeq/lab.cuh>
 
+// The part of shared memory whose size the launch gives.
+__device__ inline uint4* dynamic_shared() {
+  extern __shared__ uint4 vectors[];
+  return vectors;
+}
+
 // The shared memory that one block may have, if it asks.
 inline unsigned most_shared_bytes() {
   int device = 0;

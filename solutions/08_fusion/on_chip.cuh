@@ -16,7 +16,7 @@ struct TakingTurns {
 template <class Pixel, class Layout>
 __global__ void __launch_bounds__(1024, 1)
     equalize_on_chip(TakingTurns* turns, Shares shares, Layout layout) {
-  extern __shared__ uint4 slots[];
+  uint4* slots = dynamic_shared();
   __shared__ LaneBins bins;
   __shared__ LevelTable table;
 

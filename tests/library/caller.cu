@@ -42,7 +42,8 @@ void run(const std::uintptr_t* words, const Launch& launch) {
   auto* source = call.one_canvas ? canvas : reinterpret_cast<std::uint8_t*>(words[0]);
   if (call.manner == Manner::from_host_memory) source = reinterpret_cast<std::uint8_t*>(&call);
   auto& workspace = keep<Workspace>(launch);
-  if (call.manner == Manner::with_a_moved_workspace) const Workspace taker = std::move(workspace);
+  if (call.manner == Manner::with_a_moved_workspace)
+    const Workspace taker = std::move(keep<Workspace>(launch));
 
   const auto queue = [&] {
     HISTEQ_CHECK(cudaMemcpyAsync(canvas, reinterpret_cast<void*>(words[1]), words[3],

@@ -65,7 +65,7 @@ void Library::SetUp() {
   const Machine machine = GetParam() == Backend::gpu ? Machine::best() : Machine{};
   if (machine.backend != GetParam()) GTEST_SKIP() << "no GPU: " << machine.gpu.problem;
   module_ = compile_own(kit::root() / "tests/library/caller.cu", "", machine.target);
-  worker_.emplace(WorkerOptions{machine.backend, Seconds(120)});
+  worker_ = std::make_unique<Worker>(WorkerOptions{machine.backend, Seconds(120)});
 }
 
 Outcome Library::run(const Call& call, Bytes source, Bytes before, Bytes after) {

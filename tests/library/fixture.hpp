@@ -32,7 +32,7 @@ class Library : public testing::TestWithParam<Backend> {
   Outcome run(const Call& call, Bytes source, Bytes before, Bytes after);
 
   fs::path module_;
-  std::optional<Worker> worker_;
+  std::unique_ptr<Worker> worker_;
   bool has_workspace_ = false;
 };
 
