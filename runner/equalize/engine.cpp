@@ -27,7 +27,7 @@ bool Payback::favours_gpu() const {
 
 Engine::Engine(const std::string& on, tuned::Method method, Payback payback)
     : method_(method), insists_on_gpu_(on == "gpu"), may_use_gpu_(on == "auto"), payback_(payback) {
-  if (insists_on_gpu_) gpu_.emplace(choose_machine(on));
+  if (insists_on_gpu_) gpu_ = std::make_unique<Solutions>(choose_machine(on));
 }
 
 void Engine::equalize_on_gpu(Image& image, unsigned threads) {
@@ -49,7 +49,7 @@ bool Engine::try_gpu(Image& image) {
   const std::unique_lock lock(gpu_mutex_, std::try_to_lock);
   if (!lock || !may_use_gpu_) return false;
   try {
-    if (!gpu_) gpu_.emplace(choose_machine("gpu"));
+    if (!gpu_) gpu_ = std::make_unique<Solutions>(choose_machine("gpu"));
     gpu_->equalize(image, method_, nullptr);
     ++gpu_images_;
   } catch (const std::exception&) {

@@ -51,7 +51,7 @@ class Engine {
   std::mutex payback_mutex_;
   Payback payback_;
   std::mutex gpu_mutex_;
-  std::optional<Solutions> gpu_;
+  std::unique_ptr<Solutions> gpu_;
   std::size_t gpu_images_ = 0;
 };
 

@@ -1,5 +1,7 @@
 // `histeq equalize`, as it is called from a shell.
 
+#include <sched.h>
+
 #include <set>
 
 #include "reference/pictures.hpp"
@@ -27,7 +29,7 @@ class Equalize : public testing::Test {
   }
 
   // Runs a shell script in which "$0" is the runner.
-  [[nodiscard]] Finished shell(const char* script) const {
+  [[nodiscard]] Finished shell(const std::string& script) const {
     return run({"env", "-C", folder, "sh", "-c", script, kit::programs() / "histeq"}, Seconds(120));
   }
 
@@ -149,9 +151,24 @@ TEST_F(Equalize, ShowsProgressAndHoldsOneImageACore) {
     fs::create_hard_link(folder / "big.png", folder / fmt::format("many/{}.png", i));
   // The images come to 400 MB, and the process may have half that.
   const Finished ran = shell(
-      "ulimit -d 200000; taskset -c $(taskset -cp $$ | grep -oE ' [0-9]+' | tail -1) \"$0\" "
-      "equalize many -o out");
+      fmt::format(R"(ulimit -d 200000; taskset -c {} "$0" equalize many -o out)", sched_getcpu()));
   EXPECT_THAT(ran.output, AllOf(HasSubstr("equalizing 50/100"), HasSubstr("Wrote 100 of 100")));
+}
+
+TEST_F(Equalize, TakesOneStepOfClaheFromTheStudentAndOneFromTheCpu) {
+  const fs::path root = folder / "kit";
+  const fs::path lab = root / "labs/09_clahe";
+  fs::create_directories(lab);
+  for (const char* part : {"common", "solutions"})
+    fs::create_directory_symlink(kit::root() / part, root / part);
+  fs::copy(kit::root() / "labs/09_clahe/lab.toml", lab);
+  for (const fs::path& file : source_files(stage_named("09/blend").file(true))) fs::copy(file, lab);
+  const Ran ran =
+      run_histeq(folder, {"equalize", "in/a.png", "-o", "b.png", "--clahe", "--mine"}, root);
+  EXPECT_THAT(ran.output, AllOf(HasSubstr("clahe_tiles the CPU reference"),
+                                HasSubstr("clahe_blend 09_clahe/blend")))
+      << ran.errors;
+  EXPECT_EQ(pixels_of("b.png"), reference::clahe(gray.bytes, 61, 47));
 }
 
 TEST(EqualizeOnKernels, OneWorkerTakesEachKindOfImageInTurn) {

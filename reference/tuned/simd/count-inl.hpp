@@ -172,7 +172,7 @@ inline void count_in_quarters(Rows<const std::uint8_t> pixels, std::uint32_t* bi
 template <class Sample>
 void count_one_by_one(Rows<const Sample> pixels, std::uint32_t* bins) {
   for (std::size_t y = 0; y < pixels.height; ++y) {
-    for (const Sample pixel : std::span(pixels.row(y), pixels.width)) ++bins[pixel];
+    for (const std::size_t level : std::span(pixels.row(y), pixels.width)) ++bins[level];
   }
 }
 
