@@ -3,7 +3,8 @@ add_library(histeq_runner STATIC
   check/checker.cpp check/explain.cpp check/sweep.cpp check/technique.cpp check/verdict.cpp
   commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
   commands/equalize.cpp commands/guidance.cpp commands/inputs.cpp commands/profile.cpp
-  commands/submit.cpp)
+  commands/submit.cpp commands/autograde.cpp commands/export.cpp commands/grade.cpp
+  export/edition.cpp)
 target_link_libraries(histeq_runner PUBLIC histeq_benchmarks PRIVATE nlohmann_json::nlohmann_json)
 # Bookkeeping: optimizing it harder would only lengthen the first build.
 target_compile_options(histeq_runner PRIVATE -O1)
@@ -13,5 +14,6 @@ target_link_libraries(histeq PRIVATE histeq_runner CLI11::CLI11)
 target_compile_options(histeq PRIVATE -O0)
 add_dependencies(histeq histeq-gpu-worker histeq-sim-worker)
 
+add_subdirectory(grade)
 add_subdirectory(report)
 add_subdirectory(equalize)

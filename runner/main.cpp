@@ -2,6 +2,7 @@
 #include "runner/cli/images.hpp"
 #include "runner/cli/learning.hpp"
 #include "runner/cli/report.hpp"
+#include "runner/cli/teaching.hpp"
 
 namespace histeq::cli {
 namespace {
@@ -17,6 +18,9 @@ int run_command_line(int count, char** words) {
   add_report(line, typed);
   add_equalize(line);
   add_guidance(line);
+  add_grade(line);
+  add_export(line);
+  add_unattended(line);
   return line.run(count, words);
 }
 

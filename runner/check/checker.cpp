@@ -84,7 +84,8 @@ class Check {
     const Compiled compiled = compile(source_, stage_.kind, Target::simulator());
     Verdict verdict = begin(compiled, "the simulator");
     const bool is_too_large =
-        options_.only_case && options_.only_case->size.pixels() > kMostSimulatedPixels;
+        options_.only_case &&
+        options_.only_case->size.pixels() * options_.only_case->repeat > kMostSimulatedPixels;
     if (verdict.status != Status::passed ||
         (is_too_large && options_.machine.backend == Backend::gpu))
       return verdict;

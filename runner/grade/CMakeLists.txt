@@ -1,0 +1,3 @@
+target_sources(histeq_runner PRIVATE
+  choice.cpp curve.cpp examiner.cpp folder.cpp gradebook.cpp gradescope.cpp grading.cpp intake.cpp
+  judgement.cpp marks.cpp owners.cpp pages.cpp sheet.cpp slurm.cpp tables.cpp timer.cpp)

@@ -1,0 +1,58 @@
+/// @file
+/// One stage of one hand-in, and what running it showed. Points come later, so that a change of
+/// weights runs nothing again.
+#pragma once
+
+#include <map>
+
+#include "runner/check/verdict.hpp"
+
+namespace histeq::grade {
+
+/// A stage's file with its headers. Students who hand in the same text share one.
+struct Piece {
+  std::string stage;  ///< Its name in the lab.
+  /// From a path, as in `02_privatization/shared.cu`, to the name that the folder keeps it under.
+  std::map<std::string, std::string> files;
+  std::string key;  ///< A digest of those files and of all that they are judged by.
+};
+
+/// What the cases showed on one device.
+struct Judgement {
+  Status status = Status::passed;  ///< The first thing wrong, as `check` would put it.
+  bool answers_right = false;      ///< On every case.
+  bool technique_right = false;    ///< The simulator's counts keep the stage's rules.
+  std::string mistake = {};        ///< In a few words that students who made it share.
+  std::string feedback = {};       ///< The whole story.
+};
+
+/// A stage's time beside the solution's.
+struct Speed {
+  double ratio = 0;                  ///< The median over pairs of calls with the same content.
+  double microseconds = 0;           ///< The stage's median.
+  double solution_microseconds = 0;  ///< The solution's.
+  std::size_t pairs = 0;             ///< How many were timed.
+  std::string gpu = {};              ///< Its name.
+};
+
+/// Each part is made once, and stays.
+struct Examination {
+  std::optional<Judgement> simulated;  ///< Answers, safety and technique.
+  std::optional<Judgement> on_gpu;     ///< Answers again, those of timed calls included.
+  std::optional<Speed> speed;          ///< Only for a stage that is right and not unsafe.
+  std::string fault;                   ///< How the kit or the machine last failed on it.
+
+  /// Unsafe code may answer differently each time on a GPU, so the simulator alone judges it.
+  [[nodiscard]] bool is_for_gpu() const {
+    return simulated &&
+           (simulated->status == Status::passed || simulated->status == Status::wrong_technique ||
+            simulated->status == Status::unchecked);
+  }
+
+  /// Whether a GPU has yet to time it, and might.
+  [[nodiscard]] bool awaits_speed() const {
+    return is_for_gpu() && !speed && (!on_gpu || on_gpu->answers_right);
+  }
+};
+
+}  // namespace histeq::grade

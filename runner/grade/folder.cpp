@@ -1,0 +1,151 @@
+#include "runner/grade/folder.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "common/base/errors.hpp"
+
+namespace histeq::grade {
+
+using Json = nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, stage, files, key)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, status, answers_right, technique_right, mistake,
+                                   feedback)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, ratio, microseconds, solution_microseconds, pairs, gpu)
+
+namespace {
+
+constexpr int kFormat = 1;
+constexpr const char* kIdentity = "state/grading.json";
+
+void write_json(const fs::path& file, const Json& value) {
+  write_file(file, value.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+template <class Part>
+void read_part(const Json& record, const char* name, std::optional<Part>& part) {
+  if (record.contains(name)) part = record[name].get<Part>();
+}
+
+bool holds_files(const fs::path& folder) {
+  return std::ranges::any_of(
+      fs::recursive_directory_iterator(folder), [](const fs::directory_entry& entry) {
+        return !entry.is_directory() && !entry.path().filename().string().starts_with('.');
+      });
+}
+
+}  // namespace
+
+std::string digest(std::string_view text) {
+  return fmt::format("{:016x}", std::hash<std::string_view>{}(text));
+}
+
+std::uint64_t random_seed() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>()(source);
+}
+
+GradingFolder::GradingFolder(const fs::path& path)
+    : path_(fs::weakly_canonical(fs::absolute(path))) {
+  try {
+    const Json identity = Json::parse(read_file(path_ / kIdentity));
+    if (identity.at("format") != kFormat)
+      throw InputError("{} is from a later release of histeq", display(path));
+    lab_ = identity.at("lab");
+    seed_ = identity.at("seed");
+  } catch (const Json::exception& error) {
+    throw InputError("{} is damaged: {}", display(path / kIdentity), error.what());
+  }
+}
+
+GradingFolder GradingFolder::open(const fs::path& path, const std::string& lab,
+                                  std::optional<std::uint64_t> seed) {
+  if (!fs::exists(path / kIdentity)) {
+    if (fs::exists(path) && (!fs::is_directory(path) || holds_files(path)))
+      throw InputError("{} holds other files: give -o a new or empty folder", display(path));
+    if (fs::create_directories(path)) fs::permissions(path, fs::perms::owner_all);
+    fs::create_directory(path / "state");
+    fs::permissions(path / "state", fs::perms::owner_all);
+    write_json(path / kIdentity,
+               {{"format", kFormat}, {"lab", lab}, {"seed", seed ? *seed : random_seed()}});
+  }
+  GradingFolder folder(path);
+  if (folder.lab() != lab)
+    throw InputError("{} holds the grades of {}: give -o another folder", display(path),
+                     folder.lab());
+  if (seed && *seed != folder.seed())
+    throw InputError("{} was graded with another seed: leave out --seed, or give -o another folder",
+                     display(path));
+  return folder;
+}
+
+std::string GradingFolder::keep(const std::string& contents) const {
+  std::string name = digest(contents);
+  const fs::path file = state() / "files" / name;
+  if (!fs::exists(file) || read_file(file) != contents) write_file(file, contents);
+  return name;
+}
+
+std::string GradingFolder::kept(const std::string& name) const {
+  return read_file(state() / "files" / name);
+}
+
+Examination GradingFolder::load(const Piece& piece) const {
+  const fs::path file = state() / "examined" / (piece.key + ".json");
+  Examination examination;
+  if (!fs::exists(file)) return examination;
+  try {
+    const Json record = Json::parse(read_file(file));
+    read_part(record, "simulated", examination.simulated);
+    read_part(record, "on_gpu", examination.on_gpu);
+    read_part(record, "speed", examination.speed);
+    examination.fault = record.at("fault");
+  } catch (const Json::exception&) {
+    return {};  // Cut short by a power failure, say. It is examined again.
+  }
+  return examination;
+}
+
+void GradingFolder::save(const Piece& piece, const Examination& examination) const {
+  Json record{{"fault", examination.fault}};
+  if (examination.simulated) record["simulated"] = *examination.simulated;
+  if (examination.on_gpu) record["on_gpu"] = *examination.on_gpu;
+  if (examination.speed) record["speed"] = *examination.speed;
+  write_json(state() / "examined" / (piece.key + ".json"), record);
+}
+
+fs::path GradingFolder::module(const Piece& piece, int architecture) const {
+  return state() / "modules" / fmt::format("{}-sm_{}.so", piece.key, architecture);
+}
+
+void GradingFolder::save_pieces(const std::vector<Piece>& pieces) const {
+  write_json(state() / "pieces.json", pieces);
+}
+
+std::vector<Piece> GradingFolder::load_pieces() const {
+  return Json::parse(read_file(state() / "pieces.json"));
+}
+
+void GradingFolder::publish(const std::string& name, const std::string& contents) const {
+  const fs::path file = path_ / name;
+  // Each version is noted before it is written, so no moment leaves one unknown.
+  const auto note_of = [&](const std::string& text) {
+    return state() / "published" / digest(name + text);
+  };
+  if (fs::exists(file)) {
+    const std::string present = read_file(file);
+    if (present == contents) return;
+    if (!fs::exists(note_of(present))) {
+      const fs::path aside = unused_name(file.parent_path() / (file.stem().string() + "-edited"),
+                                         {file.extension().c_str()});
+      fs::rename(file, aside);
+      fmt::print(stderr, "{} had been edited, and is now {}.\n", display(file), display(aside));
+    }
+  }
+  write_file(note_of(contents), "");
+  write_file(file, contents);
+}
+
+}  // namespace histeq::grade

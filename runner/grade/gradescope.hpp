@@ -1,0 +1,30 @@
+/// @file
+/// Gradescope's files: the autograder's settings, the assignment's title, and the results.
+#pragma once
+
+#include "runner/grade/marks.hpp"
+
+namespace histeq::grade {
+
+/// What an exported autograder is given.
+struct AutograderSettings {
+  std::string lab;         ///< Empty to tell it from the assignment.
+  std::uint64_t seed = 0;  ///< For the cases.
+
+  /// The name of its file, at the top of the zip.
+  static constexpr const char* kFile = "autograder.json";
+  /// That file's text.
+  [[nodiscard]] std::string to_json() const;
+  /// The reverse.
+  static AutograderSettings read(const fs::path& file);
+};
+
+/// The lab that the assignment's title names; failing that, the one that the files are for.
+/// @param metadata Gradescope's `submission_metadata.json`, which need not exist.
+const Lab& lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
+                             const HandIn& hand_in);
+
+/// The text of `results.json`. What is held has no score, where a zero would be wrong.
+std::string to_gradescope(const Grade& grade, const Lab& lab, const GradingFolder& folder);
+
+}  // namespace histeq::grade

@@ -1,0 +1,13 @@
+/// @file
+/// Turns a check's verdict into what a student may be shown.
+#pragma once
+
+#include "runner/grade/examination.hpp"
+
+namespace histeq::grade {
+
+/// Quotes no file outside `folder`, where the piece lay, and names neither it nor the seed.
+/// @throws KitError if the verdict shows that the machine failed, and not the stage.
+Judgement judgement_of(Verdict verdict, const fs::path& folder);
+
+}  // namespace histeq::grade

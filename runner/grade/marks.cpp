@@ -1,0 +1,191 @@
+#include "runner/grade/marks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "common/base/text.hpp"
+#include "runner/grade/curve.hpp"
+
+namespace histeq::grade {
+namespace {
+
+enum Criterion : std::uint8_t { kCorrect, kClean, kTechnique, kSpeed };
+
+Examination examination_of(const StageGrade& grade, const GradingFolder& folder) {
+  return grade.choice.piece ? folder.load(*grade.choice.piece) : Examination{};
+}
+
+// A wrong answer on the GPU outweighs whatever the simulator saw.
+const std::optional<Judgement>& deciding(const Examination& seen) {
+  return seen.on_gpu && !seen.on_gpu->answers_right ? seen.on_gpu : seen.simulated;
+}
+
+void hold(StageGrade& grade, std::initializer_list<Criterion> criteria, const std::string& cause) {
+  for (const Criterion criterion : criteria) grade.points[criterion].is_held = true;
+  grade.hold = printable(cause.substr(0, cause.find('\n')));
+  grade.status = "held";
+}
+
+void award(StageGrade& grade, Criterion criterion, double share) {
+  grade.points[criterion].earned = share * grade.points[criterion].possible;
+}
+
+void award_stage(StageGrade& grade, const Examination& seen, bool with_speed) {
+  for (std::size_t i = 0; i < kCriteria.size(); ++i) {
+    const bool is_graded = i != kSpeed || with_speed;
+    grade.points[i] = {0, is_graded ? grade.stage->points * grade.stage->shares[i] : 0, is_graded};
+  }
+  const auto all = {kCorrect, kClean, kTechnique, kSpeed};
+  const std::optional<Judgement>& judgement = deciding(seen);
+  if (!grade.choice.problem.empty()) return hold(grade, all, grade.choice.problem);
+  if (grade.choice.file.empty()) {
+    grade.status = grade.mistake = "missing";
+    return;
+  }
+  if (!judgement)
+    return hold(grade, all, seen.fault.empty() ? "it has not been run yet" : seen.fault);
+  if (grade.choice.is_starter && judgement->status != Status::passed) {
+    grade.status = to_string(Status::not_started);
+    grade.mistake = "not started";
+    return;
+  }
+  grade.status = to_string(judgement->status);
+  grade.mistake = judgement->mistake;
+  grade.speed = seen.speed;
+  if (seen.speed) award(grade, kSpeed, speed_share(seen.speed->ratio));
+  if (judgement->status == Status::unchecked) {
+    award(grade, kCorrect, seen.on_gpu ? 1 : 0);
+    const std::string cause =
+        "the simulator cannot run it, so races and technique were not checked";
+    return seen.on_gpu ? hold(grade, {kClean, kTechnique}, cause) : hold(grade, all, cause);
+  }
+  if (!judgement->answers_right) return;
+  award(grade, kCorrect, 1);
+  award(grade, kClean, judgement->status == Status::unsafe ? 0 : 1);
+  award(grade, kTechnique, judgement->technique_right ? 1 : 0);
+  if (!seen.fault.empty()) hold(grade, {kSpeed}, seen.fault);
+}
+
+}  // namespace
+
+std::string points_text(double points) { return fmt::format("{}", std::round(100 * points) / 100); }
+
+Points& Points::operator+=(const Points& other) {
+  earned += other.earned;
+  possible += other.possible;
+  is_graded |= other.is_graded;
+  is_held |= other.is_held && other.is_graded;
+  return *this;
+}
+
+std::string Points::text() const {
+  return !is_graded ? "not graded" : is_held ? "" : points_text(earned);
+}
+
+Points StageGrade::total() const {
+  Points sum;
+  for (const Points& part : points) sum += part;
+  return sum;
+}
+
+Points Grade::total() const {
+  Points sum;
+  for (const StageGrade& stage : stages) sum += stage.total();
+  return sum;
+}
+
+Points Grade::total(std::size_t criterion) const {
+  Points sum;
+  for (const StageGrade& stage : stages) sum += stage.points.at(criterion);
+  return sum;
+}
+
+std::vector<std::string> Grade::holds() const {
+  if (!refusal.empty()) return {"refused: " + refusal};
+  std::vector<std::string> causes;
+  for (const StageGrade& grade : stages) {
+    if (!grade.hold.empty()) causes.push_back(grade.stage->name + ": " + grade.hold);
+  }
+  return causes;
+}
+
+std::vector<std::string> Grade::notes() const {
+  std::vector<std::string> notes;
+  for (const StageGrade& grade : stages) {
+    if (!grade.choice.note.empty()) notes.push_back(grade.stage->name + ": " + grade.choice.note);
+  }
+  return notes;
+}
+
+std::vector<Grade> begin_grades(const std::vector<HandIn>& hand_ins, const Lab& lab,
+                                const GradingFolder& folder) {
+  const Chooser chooser(lab, folder);
+  std::map<std::string, unsigned> bearers;
+  for (const HandIn& hand_in : hand_ins) ++bearers[hand_in.student.name];
+  std::vector<Grade> grades;
+  for (const HandIn& hand_in : hand_ins) {
+    const Student& student = hand_in.student;
+    const bool needs_id = bearers[student.name] > 1 && !student.id.empty();
+    Grade grade{
+        student,
+        printable(needs_id ? fmt::format("{} ({})", student.name, student.id) : student.name),
+        hand_in.is_late,
+        hand_in.refusal,
+        {}};
+    for (std::size_t i = 0; i < lab.stages.size(); ++i) {
+      grade.stages.push_back({&lab.stages[i], chooser.choose(hand_in, i)});
+      if (!hand_in.refusal.empty()) grade.stages.back().choice.problem = hand_in.refusal;
+    }
+    grades.push_back(std::move(grade));
+  }
+  return grades;
+}
+
+std::vector<Piece> pieces_of(const std::vector<Grade>& grades) {
+  std::vector<Piece> pieces;
+  std::set<std::string> keys;
+  for (const Grade& grade : grades) {
+    for (const StageGrade& stage : grade.stages) {
+      const std::optional<Piece>& piece = stage.choice.piece;
+      if (piece && keys.insert(piece->key).second) pieces.push_back(*piece);
+    }
+  }
+  return pieces;
+}
+
+void award_points(std::vector<Grade>& grades, const GradingFolder& folder, bool could_time) {
+  const bool is_timed =
+      could_time || std::ranges::any_of(pieces_of(grades), [&](const Piece& piece) {
+        return folder.load(piece).speed.has_value();
+      });
+  for (Grade& grade : grades) {
+    std::vector<Examination> seen;
+    for (const StageGrade& stage : grade.stages) seen.push_back(examination_of(stage, folder));
+    // A late hand-in may be added to a timed class on a machine with no GPU.
+    const bool with_speed = is_timed && std::ranges::none_of(seen, [](const Examination& one) {
+                              return one.awaits_speed() && one.fault.empty();
+                            });
+    for (std::size_t i = 0; i < seen.size(); ++i) award_stage(grade.stages[i], seen[i], with_speed);
+  }
+}
+
+std::string feedback_on(const StageGrade& grade, const GradingFolder& folder) {
+  std::string text = grade.choice.note.empty() ? "" : "The grader " + grade.choice.note + ".\n";
+  if (grade.status == "missing") return fmt::format("No {}.cu was handed in.\n", grade.stage->name);
+  if (grade.status == to_string(Status::not_started)) return text + "The stage was not started.\n";
+  if (!grade.hold.empty())
+    text += "Held for your instructor, with no points lost: " + grade.hold + ".\n";
+  const Examination seen = examination_of(grade, folder);
+  if (const std::optional<Judgement>& judgement = deciding(seen)) text += judgement->feedback;
+  if (const std::optional<Speed>& speed = grade.speed) {
+    text += fmt::format(
+        "{:.1f} us against the solution's {:.1f} us on the {}: {:.2f} times its time.\n",
+        speed->microseconds, speed->solution_microseconds, speed->gpu, speed->ratio);
+  }
+  return text;
+}
+
+}  // namespace histeq::grade

@@ -1,0 +1,192 @@
+#include "runner/grade/pages.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "common/base/text.hpp"
+#include "runner/grade/curve.hpp"
+
+namespace histeq::grade {
+namespace {
+
+constexpr std::size_t kMostRanked = 10;
+constexpr std::size_t kMostNameBytes = 200;
+
+constexpr const char* kStyle = R"css(
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 58rem; margin: 2rem auto; padding: 0 1rem; color: #1c2330 }
+h1 { margin-bottom: 0 } h2 { margin-top: 2rem; font-size: 1.2rem }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
+th, td { text-align: left; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #dde1e8; overflow-wrap: anywhere }
+pre { background: #f4f5f8; padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; font-size: .85rem }
+.bar { display: inline-block; height: .9em; margin-right: .5em; background: #0072b2 }
+a { color: #005a8e }
+)css";
+
+using Row = std::vector<std::string>;
+
+// Every string that these take is HTML already.
+std::string page(const std::string& title, const std::string& body) {
+  return fmt::format(R"html(<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{0}</title><style>{1}</style>
+<h1>{0}</h1>
+{2}</html>
+)html",
+                     title, kStyle, body);
+}
+
+std::string table(const Row& heading, const std::vector<Row>& rows) {
+  std::string html = fmt::format("<table><tr><th>{}\n", fmt::join(heading, "<th>"));
+  for (const Row& row : rows) html += fmt::format("<tr><td>{}\n", fmt::join(row, "<td>"));
+  return html + "</table>\n";
+}
+
+std::string section(const char* title, const Row& heading, const std::vector<Row>& rows) {
+  return rows.empty() ? "" : fmt::format("<h2>{}</h2>\n{}", title, table(heading, rows));
+}
+
+std::string bar(std::size_t count, std::size_t most) {
+  return fmt::format(
+      R"(<span class="bar" style="width: {:.1f}rem"></span>{})",
+      20.0 * static_cast<double>(count) / static_cast<double>(std::max<std::size_t>(most, 1)),
+      count);
+}
+
+std::string out_of(const Points& points) {
+  if (!points.is_graded) return points.text();
+  return points.is_held ? "held" : points.text() + " / " + points_text(points.possible);
+}
+
+std::string status_of(const StageGrade& stage) { return replace_all(stage.status, "_", " "); }
+
+std::string student_page(const Grade& grade, const Lab& lab, const GradingFolder& folder) {
+  Row heading{"stage", "verdict"};
+  heading.insert(heading.end(), kCriteria.begin(), kCriteria.end());
+  heading.emplace_back("points");
+  std::vector<Row> rows;
+  std::string stories;
+  for (const StageGrade& stage : grade.stages) {
+    Row& row = rows.emplace_back(Row{stage.stage->name, status_of(stage)});
+    for (const Points& points : stage.points) row.push_back(out_of(points));
+    row.push_back(out_of(stage.total()));
+    if (const std::string feedback = feedback_on(stage, folder); !feedback.empty()) {
+      stories += fmt::format("<h2>{}: {}</h2>\n<p>{}</p><pre>{}</pre>\n", stage.stage->name,
+                             status_of(stage), html_text(stage.choice.file), html_text(feedback));
+    }
+  }
+  return page(html_text(grade.label),
+              fmt::format("<p>{}: <strong>{}</strong></p>\n{}{}", html_text(lab.name),
+                          out_of(grade.total()), table(heading, rows), stories));
+}
+
+// Apart even where a disk ignores letter case.
+std::string page_name(const Grade& grade, std::set<std::string>& taken) {
+  std::string stem = grade.student.name + (grade.student.id.empty() ? "" : "_" + grade.student.id);
+  if (stem.size() > kMostNameBytes) stem = digest(stem);
+  std::ranges::replace_if(
+      stem, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, '_');
+  while (!taken.insert(lower_case(stem)).second)
+    stem = stem.substr(0, kMostNameBytes) + "_" + digest(stem).substr(0, 4);
+  return "feedback/" + stem + ".html";
+}
+
+std::string distribution(const std::vector<Grade>& grades) {
+  std::array<std::size_t, 10> tenths{};
+  std::vector<double> percentages;
+  for (const Grade& grade : grades) {
+    const Points total = grade.total();
+    if (total.is_held || total.possible == 0) continue;
+    percentages.push_back(std::round(1e4 * total.earned / total.possible) / 100);
+    ++tenths[std::min(static_cast<std::size_t>(percentages.back() / 10), tenths.size() - 1)];
+  }
+  if (percentages.empty()) return "";
+  std::vector<Row> rows;
+  for (std::size_t i = tenths.size(); i-- > 0;)
+    rows.push_back({fmt::format("{} to {}%", 10 * i, i == 9 ? 100 : 10 * i + 9),
+                    bar(tenths[i], std::ranges::max(tenths))});
+  return section("Scores", {"score", "students"}, rows) +
+         fmt::format("<p>The median is {:.0f}%.</p>\n", median_of(percentages));
+}
+
+std::string commonest_mistakes(const std::vector<Grade>& grades) {
+  std::map<Row, std::size_t> counts;
+  for (const Grade& grade : grades) {
+    for (const StageGrade& stage : grade.stages) {
+      if (!stage.mistake.empty()) ++counts[{html_text(stage.mistake), stage.stage->name}];
+    }
+  }
+  std::vector<std::pair<Row, std::size_t>> ranked(counts.begin(), counts.end());
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
+  ranked.resize(std::min(ranked.size(), kMostRanked));
+  std::vector<Row> rows;
+  for (const auto& [what, count] : ranked)
+    rows.push_back({what[0], what[1], bar(count, ranked[0].second)});
+  return section("The commonest mistakes", {"mistake", "stage", "students"}, rows);
+}
+
+std::string leaderboard(const std::vector<Grade>& grades, const Lab& lab, const Row& links) {
+  std::multimap<double, Row> ranked;
+  for (std::size_t i = 0; i < grades.size(); ++i) {
+    Row row{links[i]};
+    double log_sum = 0;
+    for (const StageGrade& stage : grades[i].stages) {
+      if (!stage.speed || stage.status != to_string(Status::passed)) break;
+      log_sum += std::log(stage.speed->ratio);
+      row.push_back(fmt::format("{:.2f}", stage.speed->ratio));
+    }
+    if (row.size() > lab.stages.size())
+      ranked.emplace(std::exp(log_sum / static_cast<double>(lab.stages.size())), row);
+  }
+  if (ranked.empty())
+    return "<h2>Speed</h2>\n<p>No student has every stage passed and timed. Timing needs a "
+           "GPU.</p>\n";
+  Row heading{"rank", "mean", "student"};
+  for (const Stage& stage : lab.stages) heading.push_back(stage.name);
+  std::vector<Row> rows;
+  for (const auto& [mean, cells] : ranked) {
+    if (rows.size() == kMostRanked) break;
+    Row row{std::to_string(rows.size() + 1), fmt::format("{:.3f}", mean)};
+    row.insert(row.end(), cells.begin(), cells.end());
+    rows.push_back(std::move(row));
+  }
+  return section("Speed", heading, rows) +
+         "<p>Each figure is a time over the solution's, so less is faster. The mean is "
+         "geometric.</p>\n";
+}
+
+}  // namespace
+
+void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const GradingFolder& folder) {
+  std::set<std::string> taken;
+  Row links;
+  std::vector<Row> attention;
+  std::vector<Row> everyone;
+  for (const Grade& grade : grades) {
+    const std::string name = page_name(grade, taken);
+    folder.publish(name, student_page(grade, lab, folder));
+    links.push_back(fmt::format(R"(<a href="{}">{}</a>)", name, html_text(grade.label)));
+    for (const std::string& cause : grade.holds())
+      attention.push_back({links.back(), "<strong>held</strong>: " + html_text(cause)});
+    for (const std::string& note : grade.notes())
+      attention.push_back({links.back(), html_text(note)});
+    Row& row = everyone.emplace_back(
+        Row{links.back() + (grade.is_late ? " (late)" : ""), out_of(grade.total())});
+    for (const StageGrade& stage : grade.stages) row.push_back(status_of(stage));
+  }
+  Row heading{"student", "score"};
+  for (const Stage& stage : lab.stages) heading.push_back(stage.name);
+  folder.publish(
+      "class.html",
+      page(html_text(lab.name), fmt::format("<p>{} students.</p>\n", grades.size()) +
+                                    section("For you to look at", {"student", "why"}, attention) +
+                                    distribution(grades) + commonest_mistakes(grades) +
+                                    leaderboard(grades, lab, links) +
+                                    section("Everyone", heading, everyone)));
+}
+
+}  // namespace histeq::grade
