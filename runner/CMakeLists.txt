@@ -2,7 +2,7 @@ add_library(histeq_runner STATIC
   comparison.cpp equalizers.cpp gpu_advice.cpp student_record.cpp
   check/checker.cpp check/explain.cpp check/sweep.cpp check/technique.cpp check/verdict.cpp
   commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
-  commands/equalize.cpp commands/guidance.cpp commands/inputs.cpp commands/profile.cpp
+  commands/edges.cpp commands/equalize.cpp commands/guidance.cpp commands/inputs.cpp commands/profile.cpp
   commands/submit.cpp commands/autograde.cpp commands/export.cpp commands/grade.cpp
   export/edition.cpp)
 target_link_libraries(histeq_runner PUBLIC histeq_benchmarks PRIVATE nlohmann_json::nlohmann_json)

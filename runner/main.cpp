@@ -1,4 +1,5 @@
 #include "runner/cli/bench.hpp"
+#include "runner/cli/edges.hpp"
 #include "runner/cli/images.hpp"
 #include "runner/cli/learning.hpp"
 #include "runner/cli/report.hpp"
@@ -17,6 +18,7 @@ int run_command_line(int count, char** words) {
   add_bench(line, typed);
   add_report(line, typed);
   add_equalize(line);
+  add_edges(line);
   add_guidance(line);
   add_grade(line);
   add_export(line);

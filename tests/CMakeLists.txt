@@ -29,6 +29,7 @@ gtest_discover_tests(histeq-hardware-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_T
   TEST_PREFIX hardware. PROPERTIES RESOURCE_LOCK gpu)
 
 add_subdirectory(case_studies)
+add_subdirectory(grade)
 add_subdirectory(library)
 add_subdirectory(report)
 add_subdirectory(tool)

@@ -1,0 +1,99 @@
+#include <nlohmann/json.hpp>
+
+#include "common/base/archive.hpp"
+#include "runner/export/edition.hpp"
+#include "runner/grade/gradescope.hpp"
+#include "tests/support.hpp"
+
+namespace histeq {
+namespace {
+
+// A checkout with lab 02 alone and starters of the test's own, since labs/ is the student's.
+class Export : public testing::Test {
+ protected:
+  Export() {
+    fs::create_directories(root_ / "labs/02_privatization");
+    for (const fs::path& part : fs::directory_iterator(kit::root())) {
+      if (part.filename() != "labs" && part.filename() != "solutions")
+        fs::create_symlink(part, root_ / part.filename());
+    }
+    fs::copy(kit::root() / "solutions", root_ / "solutions", fs::copy_options::recursive);
+    fs::copy(kit::root() / "labs/02_privatization/lab.toml", root_ / "labs/02_privatization");
+    for (const Stage& stage : select_stages(read_course(), "02"))
+      write_file(root_ / "labs" / (stage.id() + ".cu"), "histeq::not_started();\n");
+    write_file(root_ / "labs/02_privatization/answers.md", "private");
+    write_file(root_ / "last-years-grades.csv", "private");
+  }
+
+  Edition exported(const Command& arguments) {
+    const Ran ran = run_histeq(folder_, arguments, root_);
+    EXPECT_EQ(ran.status, 0) << ran.errors;
+    Edition files;
+    read_archive(folder_ / "out.zip",
+                 [&](const Member& member) { files[member.path] = member.read(SIZE_MAX); });
+    return files;
+  }
+
+  fs::path folder_ = test_folder();
+  fs::path root_ = folder_ / "kit";
+};
+
+TEST_F(Export, TheHandoutHasNoAnswersAndNothingStray) {
+  const Edition files = exported({"export", "handout", "-o", "out.zip"});
+  EXPECT_TRUE(files.contains("histeq/labs/02_privatization/shared.cu"));
+  std::vector<std::string> answers;
+  for (const fs::path& file : fs::recursive_directory_iterator(kit::root() / "solutions")) {
+    if (!fs::is_regular_file(file)) continue;
+    const std::string text = read_file(file);
+    if (text.size() > 400) answers.push_back(text.substr(text.size() / 2 - 150, 300));
+  }
+  for (const auto& [path, contents] : files) {
+    EXPECT_THAT(path, Not(testing::ContainsRegex("/(solutions|tests|library|\\.git|build)/")));
+    EXPECT_FALSE(contents == "private") << path;
+    for (const std::string& answer : answers)
+      EXPECT_EQ(contents.find(answer), std::string::npos) << path << " holds\n" << answer;
+  }
+  EXPECT_THAT(run_histeq(folder_, {"export", "handout", "-o", "out.zip"}, root_).errors,
+              HasSubstr("exists already"));
+}
+
+TEST_F(Export, ASolvedStarterIsNotHandedOut) {
+  write_file(root_ / "labs/02_privatization/shared.cu",
+             read_file(stage_named("02/shared").file(true)));
+  EXPECT_THAT(run_histeq(folder_, {"export", "handout", "-o", "out"}, root_).errors,
+              HasSubstr("not starters"));
+  EXPECT_FALSE(fs::exists(folder_ / "out"));
+}
+
+TEST_F(Export, TheAutograderHasItsScriptsAtTheTop) {
+  const Edition files = exported({"export", "gradescope", "--lab", "2", "-o", "out.zip"});
+  EXPECT_THAT(files.at("setup.sh"), testing::StartsWith("#!"));
+  EXPECT_THAT(files.at("run_autograder"), testing::StartsWith("#!"));
+  EXPECT_THAT(files.at("autograder.json"), HasSubstr("02_privatization"));
+  EXPECT_TRUE(files.contains("histeq/solutions/02_privatization/shared.cu"));
+  EXPECT_FALSE(files.contains("histeq/solutions/02_privatization/answers.md"));
+}
+
+TEST(Gradescope, TheTitleDecidesTheLabBeforeTheFilesDo) {
+  const std::vector<Lab> course = read_course();
+  const fs::path metadata = test_folder() / "submission_metadata.json";
+  const grade::HandIn hand_in{.files = {{.path = "05_lookup_tables/shared.cu"}}};
+  EXPECT_EQ(grade::lab_of_assignment(course, metadata, hand_in).name, "05_lookup_tables");
+  write_file(metadata, R"({"assignment": {"title": "Lab 2"}})");
+  EXPECT_EQ(grade::lab_of_assignment(course, metadata, hand_in).name, "02_privatization");
+}
+
+TEST(Gradescope, AHeldStageHasNoScore) {
+  const Lab lab = select_lab(read_course(), "02");
+  const auto folder = grade::GradingFolder::open(test_folder(), lab.name, 1);
+  const grade::HandIn hand_in{.files = {{.path = "shared.cu", .problem = "is unreadable"}}};
+  auto grades = grade::begin_grades({hand_in}, lab, folder);
+  grade::award_points(grades, folder, false);
+  const auto tests = nlohmann::json::parse(grade::to_gradescope(grades[0], lab, folder))["tests"];
+  EXPECT_FALSE(tests[0].contains("score"));
+  EXPECT_EQ(tests[1]["score"], 0);
+  EXPECT_EQ(tests[1]["max_score"], 2.4);
+}
+
+}  // namespace
+}  // namespace histeq

@@ -1,0 +1,174 @@
+#include <thread>
+
+#include "common/base/text.hpp"
+#include "runner/grade/curve.hpp"
+#include "tests/grade/made_class.hpp"
+
+namespace histeq {
+namespace {
+
+using testing::StartsWith;
+
+TEST(Grade, AClassGetsExactlyItsMarks) { expect_right_marks(false); }
+
+class SmallClass : public testing::Test {
+ protected:
+  void hand_in(const std::string& student, const std::string& ending = "") {
+    write_file(folder_ / "class" / student / "shared.cu",
+               read_file(stage_named("02/shared").file(true)) + ending);
+  }
+
+  static Command arguments() { return {"grade", "class", "--lab", "02", "-o", "out"}; }
+
+  void stand_in(const std::string& program, const std::string& script) {
+    write_file(folder_ / "bin" / program, "#!/bin/sh\n" + script);
+    fs::permissions(folder_ / "bin" / program, fs::perms::owner_all);
+  }
+
+  // With a script of this name ahead of the PATH.
+  Finished grade_with(const std::string& program, const std::string& script,
+                      const Command& more = {}) {
+    stand_in(program, script);
+    Command command{"env",
+                    "-C",
+                    folder_,
+                    "CUDA_VISIBLE_DEVICES=",
+                    fmt::format("PATH={}/bin:{}", folder_.string(), std::getenv("PATH")),
+                    kit::programs() / "histeq"};
+    for (const Command& words : {arguments(), more})
+      command.insert(command.end(), words.begin(), words.end());
+    return run(command, Seconds(900));
+  }
+
+  std::vector<std::string> rows() { return split_lines(read_file(folder_ / "out/grades.csv")); }
+
+  std::map<fs::path, fs::file_time_type> records() {
+    std::map<fs::path, fs::file_time_type> found;
+    std::error_code none_yet;
+    for (const fs::directory_entry& entry :
+         fs::directory_iterator(folder_ / "out/state/examined", none_yet)) {
+      if (entry.path().extension() == ".json") found[entry] = entry.last_write_time();
+    }
+    return found;
+  }
+
+  fs::path folder_ = test_folder();
+};
+
+TEST_F(SmallClass, ARerunAfterAKillRedoesOnlyWhatIsUnfinishedOrChanged) {
+  for (const char* student : {"ann", "bo", "cy"}) hand_in(student, std::string("// ") + student);
+  {
+    const Child killed({"env", "-C", folder_, kit::programs() / "histeq", "grade", "class", "--lab",
+                        "02", "-o", "out", "-j1", "--on", "sim"});
+    for (int i = 0; i < 30000 && records().empty(); ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_THAT(run_histeq(folder_, arguments()).errors, HasSubstr("another run"));
+  }
+  const auto finished = records();
+  ASSERT_FALSE(finished.empty());
+  EXPECT_EQ(run_histeq(folder_, arguments()).status, 0);
+  EXPECT_THAT(records(), testing::IsSupersetOf(finished));
+  EXPECT_THAT(rows(),
+              testing::ElementsAre(
+                  StartsWith("student,score,max_score,"),
+                  StartsWith(R"("ann",2.4,11.2,"",,1.2,0.6,0.6,not graded,2.4,passed,,0,missing)"),
+                  StartsWith(R"("bo",2.4,)"), StartsWith(R"("cy",2.4,)")));
+
+  const auto all = records();
+  hand_in("bo", "no longer compiles");
+  write_file(folder_ / "out/grades.csv", "the instructor's own");
+  EXPECT_EQ(run_histeq(folder_, arguments()).status, 0);
+  EXPECT_THAT(records(), testing::AllOf(testing::IsSupersetOf(all), testing::SizeIs(4)));
+  EXPECT_THAT(rows()[2], StartsWith(R"("bo",0,11.2,)"));
+  EXPECT_EQ(read_file(folder_ / "out/grades-edited.csv"), "the instructor's own");
+}
+
+TEST_F(SmallClass, NamesStayText) {
+  write_file(folder_ / "class/=cmd(\"x\")<b>$(touch y)/notes.txt", "");
+  ASSERT_EQ(run_histeq(folder_, arguments()).status, 0);
+  EXPECT_THAT(rows()[1], StartsWith(R"csv("'=cmd(""x"")<b>$(touch y)",0,)csv"));
+  EXPECT_THAT(read_file(folder_ / "out/class.html"),
+              testing::AllOf(HasSubstr("&lt;b&gt;"), Not(HasSubstr("<b>"))));
+}
+
+TEST_F(SmallClass, NothingRunsWithoutASandbox) {
+  hand_in("ann");
+  EXPECT_THAT(grade_with("bwrap", "echo no namespaces; exit 1").output,
+              HasSubstr("cannot isolate the submissions, so none was run: no namespaces"));
+  EXPECT_THAT(grade_with("bwrap", R"(while [ "$1" != prlimit ]; do shift; done; exec "$@")").output,
+              HasSubstr("it can reach"));
+  EXPECT_FALSE(fs::exists(folder_ / "out/grades.csv"));
+}
+
+TEST_F(SmallClass, AFaultOfTheMachineIsHeldAndTriedAgain) {
+  hand_in("ann", "// the compiler breaks here");
+  const std::string breaking = fmt::format(
+      "if grep -qs 'breaks here' */shared.cu; then touch {0}; fi\n[ -e {0} ] && exit 1\nexec {1} "
+      "\"$@\"",
+      shell_word((folder_ / "broken").string()), shell_word(find_program("bwrap").value_or("")));
+  EXPECT_THAT(grade_with("bwrap", breaking).output, HasSubstr("Held for you"));
+  EXPECT_THAT(rows()[1], StartsWith(R"("ann",,11.2,)"));
+  EXPECT_EQ(run_histeq(folder_, arguments()).status, 0);
+  EXPECT_THAT(rows()[1], StartsWith(R"("ann",2.4,11.2,)"));
+}
+
+TEST_F(SmallClass, WhatTheSimulatorCannotRunIsHeld) {
+  hand_in("ann", "#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900\n#error Hopper only\n#endif\n");
+  EXPECT_EQ(run_histeq(folder_, arguments()).status, 1);
+  EXPECT_THAT(rows()[1],
+              testing::AllOf(StartsWith(R"("ann",,)"), HasSubstr("the simulator cannot run it")));
+}
+
+TEST_F(SmallClass, SlurmTasksShareTheWorkAndAreMerged) {
+  hand_in("ann");
+  hand_in("bo", "// other");
+  stand_in("squeue", "");
+  const Finished graded = grade_with(
+      "sbatch",
+      R"(for last; do :; done; [ "$1" = "--comment=a b" ] && SLURM_ARRAY_TASK_ID=0 sh "$last" && SLURM_ARRAY_TASK_ID=1 sh "$last")",
+      {"--slurm", "--sbatch=--comment=a b"});
+  EXPECT_TRUE(graded.succeeded) << graded.output;
+  EXPECT_THAT(rows(), testing::ElementsAre(testing::_, StartsWith(R"("ann",2.4,)"),
+                                           StartsWith(R"("bo",2.4,)")));
+}
+
+TEST_F(SmallClass, OtherFilesAreNeverWrittenOver) {
+  hand_in("ann");
+  write_file(folder_ / "out/grades.csv", "last year's");
+  EXPECT_THAT(run_histeq(folder_, arguments()).errors, HasSubstr("holds other files"));
+  EXPECT_THAT(run_histeq(folder_, {"grade", "class", "--lab", "02", "-o", "class/ann"}).errors,
+              HasSubstr("outside class"));
+}
+
+TEST(Weights, DivideAStagesPoints) {
+  const fs::path manifest = test_folder() / "lab.toml";
+  const std::string stage = "[[stage]]\nkind = 'cdf'\nidea = ''\nblocks = 'any'\npoints = 1\n";
+  const std::string text =
+      "format = 1\ntitle = ''\nweights = {correct = 5, clean = 1, technique = 2, speed = 0}\n" +
+      stage + "name = 'a'\n" + stage +
+      "name = 'b'\nweights = {correct = 1, clean = 0, technique = 0, speed = 3}\n";
+  write_file(manifest, text);
+  EXPECT_EQ(read_lab(manifest).stages[0].shares, (Weights{0.625, 0.125, 0.25, 0}));
+  EXPECT_EQ(read_lab(manifest).stages[1].shares, (Weights{0.25, 0, 0, 0.75}));
+  write_file(manifest, replace_all(text, "speed = 3", "speed = -3"));
+  EXPECT_THAT(input_error_of([&] { read_lab(manifest); }), HasSubstr("'speed' must be 0 or more"));
+}
+
+TEST(SpeedCurve, IsFullWithinTenPercentAndFallsWithoutAStep) {
+  using grade::speed_share;
+  EXPECT_EQ(speed_share(0.3), 1);
+  EXPECT_EQ(speed_share(1.1), 1);
+  EXPECT_NEAR(speed_share(2), 0.5, 1e-12);
+  for (int percent = 110; percent < 1000; ++percent) {
+    const double drop = speed_share(percent / 100.0) - speed_share((percent + 1) / 100.0);
+    ASSERT_TRUE(drop > 0 && drop < 0.01) << percent;
+  }
+}
+
+TEST(SpeedCurve, DoubtIgnoresAnOutlierButNotScatter) {
+  EXPECT_EQ(grade::doubt_in_share({1.5, 1.5, 1.5, 1.5, 9, 1.5, 1.5, 1.5, 1.5}), 0);
+  EXPECT_GT(grade::doubt_in_share({1.2, 1.9, 1.3, 1.8, 1.5, 1.4, 1.7, 1.6, 2.0}), 0.1);
+}
+
+}  // namespace
+}  // namespace histeq
