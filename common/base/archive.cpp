@@ -105,7 +105,8 @@ void read_folder(const fs::path& folder, const MemberVisitor& visit) {
   }
 }
 
-void write_zip(const fs::path& path, const std::map<std::string, std::string>& files) {
+void write_zip(const fs::path& path, const std::map<std::string, std::string>& files,
+               std::time_t modified) {
   const Utf8Names names;
   std::string bytes;
   const std::unique_ptr<archive, int (*)(archive*)> zip(archive_write_new(), archive_write_free);
@@ -126,7 +127,7 @@ void write_zip(const fs::path& path, const std::map<std::string, std::string>& f
     archive_entry_set_pathname(entry.get(), name.c_str());
     archive_entry_set_mode(entry.get(), AE_IFREG | (contents.starts_with("#!") ? 0755 : 0644));
     archive_entry_set_size(entry.get(), static_cast<la_int64_t>(contents.size()));
-    archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
+    archive_entry_set_mtime(entry.get(), modified, 0);
     require(archive_write_header(zip.get(), entry.get()));
     require(archive_write_data(zip.get(), contents.data(), contents.size()));
   }

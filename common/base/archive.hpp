@@ -13,7 +13,8 @@ namespace histeq {
 
 /// Writes a zip file with these names and contents, whole or not at all. Those that begin with
 /// `#!` are executable. @throws InputError.
-void write_zip(const fs::path& path, const std::map<std::string, std::string>& files);
+void write_zip(const fs::path& path, const std::map<std::string, std::string>& files,
+               std::time_t modified = std::time(nullptr));
 
 /// One entry of an archive or a folder.
 struct Member {

@@ -27,7 +27,9 @@ constexpr unsigned kWorkersAtOnce = 8;
 
 Case timed_case(const Kind& kind) {
   if (!kind.own_sizes.empty()) return {kind.own_sizes.back(), "photo"};
-  if (kind.timing.repeat == 1) return {kHeadlineSize, "photo"};
+  // A landscape has no edges to find.
+  const std::string scene = kind.profile_case.scene == "shapes" ? "shapes" : "photo";
+  if (kind.timing.repeat == 1) return {kHeadlineSize, scene};
   return {.size = {1920, 1080}, .scene = "photo", .repeat = 8};
 }
 
