@@ -139,6 +139,14 @@ Target Target::gpu(int architecture) {
   return target;
 }
 
+Target Target::with_simulator() const {
+  Target both = simulator();
+  std::ranges::copy_if(flags, std::back_inserter(both.flags), [](const std::string& flag) {
+    return flag.find("code=sm_") != std::string::npos;
+  });
+  return both;
+}
+
 Compiled compile(const fs::path& source, const std::string& function, const Target& target) {
   const fs::path file = fs::weakly_canonical(fs::absolute(source));
   if (!fs::is_regular_file(file)) throw InputError("there is no file {}", display(source));

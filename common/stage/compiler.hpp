@@ -18,6 +18,8 @@ struct Target {
   static Target simulator();
   /// The GPU that is present, as in 90; or what `CUDAARCHS` names, if it is set.
   static Target gpu(int architecture);
+  /// This one's machine code beside the simulator's PTX, which is quicker than compiling twice.
+  [[nodiscard]] Target with_simulator() const;
 };
 
 /// A source file's limit.

@@ -121,7 +121,7 @@ Reply Worker::await_reply(std::uint64_t ticket) {
     child_.stop();
     return {Ending::timed_out, "it was stopped " + child_.broken_limit(), {}, {}};
   }
-  const int status = child_.finish(Seconds(5));
+  const int status = reply ? child_.stop() : child_.finish(Seconds(5));
   return {Ending::crashed,
           child_.broken_limit().empty() && !reply
               ? describe_exit(status)

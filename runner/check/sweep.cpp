@@ -60,7 +60,7 @@ void StageRunner::give_back(std::unique_ptr<Worker> worker) {
 
 Outcome StageRunner::call(Worker& worker, const Case& input, unsigned block_size,
                           const CallOptions& options, std::string& shape) const {
-  const Job job = with_parts(kind_.make(input), {{part_.module, block_size, part_.helper}});
+  const Job job = with_parts(make_(input), {{part_.module, block_size, part_.helper}});
   Outcome outcome = worker.call(job, options);
   if (overlooks_findings_ && outcome.reply.ending == Ending::returned && !outcome.mismatch)
     outcome.reply.observations.findings.clear();
@@ -88,6 +88,12 @@ std::vector<Case> StageRunner::cases_for(const Runs& runs, unsigned block_size) 
   std::vector<Case> cases =
       runs.only_case ? std::vector{*runs.only_case}
                      : kind_.cases({block_size, block_size == runs.blocks.front(), runs.large});
+  if (runs.is_brief && block_size != runs.blocks.front()) {
+    const std::vector<Case> small = kind_.cases({block_size, false, false});
+    std::erase_if(cases, [&](const Case& input) {
+      return std::ranges::count(small, input.name(), &Case::name) > 0;
+    });
+  }
   for (Case& input : cases) input.seed = runs.seed;
   std::ranges::stable_sort(cases, {}, weight);
   return cases;

@@ -23,6 +23,8 @@ struct Runs {
   std::optional<Case> only_case;      ///< In place of the kind's cases.
   bool large = false;                 ///< See Coverage.
   std::uint32_t seed = kDefaultSeed;  ///< For the cases.
+  /// Give the blocks after the first only those large cases that the simulator does not get.
+  bool is_brief = false;
 };
 
 /// A stage's block sizes with the usual one first, for Runs::blocks.
@@ -53,6 +55,9 @@ class StageRunner {
   /// From now on a right answer passes, whatever the simulator found on the way to it.
   void overlook_findings() { overlooks_findings_ = true; }
 
+  /// Takes its jobs from `make`, which may keep them, in place of the kind.
+  void make_jobs_with(std::function<Job(const Case&)> make) { make_ = std::move(make); }
+
   /// Ends the workers. @returns what the first one that failed to exit cleanly printed.
   Finished close();
 
@@ -67,6 +72,7 @@ class StageRunner {
   const Kind& kind_;
   Part part_;
   WorkerOptions options_;
+  std::function<Job(const Case&)> make_ = kind_.make;
   bool overlooks_findings_ = false;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Worker>> idle_;

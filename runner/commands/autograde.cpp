@@ -19,7 +19,8 @@ int run_autograde(const AutogradeCommand& command) {
 
   if (command.rehearses) {
     for (const Stage& stage : select_stages(course, settings.lab))
-      Examiner({select_lab(course, stage.lab), folder, sandbox, {}}).prove(stage);
+      Examiner({select_lab(course, stage.lab), folder, sandbox, {}})
+          .prove(stage, Backend::simulator);
     return 0;
   }
   const HandIn hand_in = take_in_one(root / "submission", folder);

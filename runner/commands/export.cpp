@@ -44,7 +44,7 @@ int run_export(const ExportCommand& command) {
     for (auto& [path, contents] : edition) in_a_folder["histeq/" + path] = std::move(contents);
     edition = std::move(in_a_folder);
   }
-  (is_zip ? write_zip : write_folder)(output, edition);
+  is_zip ? write_zip(output, edition) : write_folder(output, edition);
   fmt::print("Wrote {}, with {} files.\n", command.output, edition.size());
   if (is_handout) return 0;
   fmt::print(

@@ -23,8 +23,10 @@ Sandbox isolate(const GradeCommand& command, const GradingFolder& folder) {
   return {{command.submissions, command.gradebook, folder.path(), kit::cache() / "stages"}, ""};
 }
 
-unsigned threads_for(const GradeCommand& command) {
-  return command.jobs != 0 ? command.jobs : usable_cores();
+// Those that wait for the GPU leave their cores free.
+unsigned threads_for(const GradeCommand& command, const Machine& machine) {
+  if (command.jobs != 0) return command.jobs;
+  return usable_cores() + (machine.backend == Backend::gpu ? usable_cores() / 4 : 0);
 }
 
 void print_list(const char* title, const std::vector<Grade>& grades,
@@ -82,7 +84,7 @@ int run_grade(const GradeCommand& command) {
                    command.submissions);
   } else {
     grade_pieces({lab, folder, isolate(command, folder), machine}, pieces_of(grades),
-                 threads_for(command));
+                 threads_for(command, machine));
   }
   const std::string no_speed = why_no_speed(machine);
   award_points(grades, folder, no_speed.empty());
@@ -107,9 +109,9 @@ int run_grade_task(const GradeCommand& command) {
   const std::vector<Lab> course = read_course();
   const std::vector<Piece> pieces = share_of(folder, command.task, command.tasks);
   try {
-    grade_pieces({select_lab(course, folder.lab()), folder, isolate(command, folder),
-                  choose_machine(command.on)},
-                 pieces, threads_for(command));
+    const Machine machine = choose_machine(command.on);
+    grade_pieces({select_lab(course, folder.lab()), folder, isolate(command, folder), machine},
+                 pieces, threads_for(command, machine));
   } catch (const Error& error) {
     // The run that merges the results sees only the records.
     for (const Piece& piece : pieces) {

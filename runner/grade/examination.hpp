@@ -15,6 +15,8 @@ struct Piece {
   /// From a path, as in `02_privatization/shared.cu`, to the name that the folder keeps it under.
   std::map<std::string, std::string> files;
   std::string key;  ///< A digest of those files and of all that they are judged by.
+  std::size_t hand_in =
+      0;  ///< The first that holds it. One hand-in's pieces are timed in one process.
 };
 
 /// What the cases showed on one device.

@@ -8,7 +8,6 @@
 #include "runner/check/explain.hpp"
 #include "runner/check/technique.hpp"
 #include "runner/grade/choice.hpp"
-#include "runner/grade/gpu_turn.hpp"
 #include "runner/grade/judgement.hpp"
 
 namespace histeq::grade {
@@ -36,7 +35,8 @@ bool needs_a_control(Status status) {
 class Examiner::Bench {
  public:
   Bench(const Examiner& examiner, const Piece& piece)
-      : setting_(examiner.setting_),
+      : examiner_(examiner),
+        setting_(examiner.setting_),
         piece_(piece),
         stage_(setting_.stage_of(piece)),
         kind_(find_kind(stage_.kind)),
@@ -53,16 +53,20 @@ class Examiner::Bench {
     fs::remove_all(folder_, ignored);
   }
 
-  [[nodiscard]] Judgement simulate() const {
+  Judgement simulate() {
     Verdict verdict = blank("the simulator");
-    const fs::path module = compile(Target::simulator(), verdict);
+    if (Verdict ignored = verdict; setting_.machine.backend == Backend::gpu)
+      module_for_both_ = compile(setting_.machine.target.with_simulator(), ignored);
+    const fs::path module =
+        module_for_both_.empty() ? compile(Target::simulator(), verdict) : module_for_both_;
     if (module.empty()) return judgement_of(unless_beyond_the_simulator(verdict), folder_);
     StageRunner simulator = runner(module, Backend::simulator, Target::simulator());
-    bool answers_right = sweep(simulator, false, verdict);
+    const Runs runs{usual_block_first(stage_), {}, false, setting_.seed(0)};
+    bool answers_right = sweep(simulator, runs, verdict);
     if (verdict.status == Status::unsafe) {
       simulator.overlook_findings();
       Verdict ignored = verdict;
-      answers_right = sweep(simulator, false, ignored);
+      answers_right = sweep(simulator, runs, ignored);
     }
     const bool technique_right = answers_right && count(simulator, verdict, answers_right);
     Judgement judgement = judgement_of(verdict, folder_);
@@ -72,17 +76,20 @@ class Examiner::Bench {
   }
 
   // Leaves the module for timing, if its answers are right.
-  [[nodiscard]] Judgement run_on_gpu() const {
+  [[nodiscard]] Judgement run_on_gpu(const Judgement& simulated) const {
     const Machine& machine = setting_.machine;
     Verdict verdict = blank(machine.gpu.name);
-    const fs::path module = compile(machine.target, verdict);
+    const fs::path module =
+        module_for_both_.empty() ? compile(machine.target, verdict) : module_for_both_;
     if (module.empty()) return judgement_of(verdict, folder_);
+    const Runs runs{usual_block_first(stage_), {}, true, setting_.seed(0), simulated.answers_right};
+    const std::scoped_lock place(examiner_.gpu_places_);
     // What fails beside other students' kernels has another try alone.
     for (const FolderLock::Mode mode : {FolderLock::kShared, FolderLock::kExclusive}) {
       const FolderLock turn = take_gpu_turn(machine.gpu, mode);
       verdict = blank(machine.gpu.name);
       StageRunner gpu = runner(module, Backend::gpu, machine.target);
-      if (sweep(gpu, true, verdict)) break;
+      if (sweep(gpu, runs, verdict)) break;
     }
     if (verdict.status == Status::unchecked) throw KitError("the GPU is busy or short of memory");
     if (verdict.status == Status::passed) write_file(setting_.module_of(piece_), read_file(module));
@@ -124,8 +131,9 @@ class Examiner::Bench {
     return {kind_, {module, 0, helper}, setting_.sandbox.worker(backend, {module, helper})};
   }
 
-  bool sweep(StageRunner& runner, bool large, Verdict& verdict) const {
-    const Swept swept = runner.sweep({usual_block_first(stage_), {}, large, setting_.seed(0)}, 1);
+  bool sweep(StageRunner& runner, const Runs& runs, Verdict& verdict) const {
+    runner.make_jobs_with([this](const Case& input) { return examiner_.jobs_.get(kind_, input); });
+    const Swept swept = runner.sweep(runs, 1);
     if (swept.smallest) explain(*swept.smallest, swept.passing_blocks, verdict);
     return !swept.smallest;
   }
@@ -147,11 +155,13 @@ class Examiner::Bench {
     return false;
   }
 
+  const Examiner& examiner_;
   const Setting& setting_;
   const Piece& piece_;
   const Stage& stage_;
   const Kind& kind_;
   fs::path folder_;
+  fs::path module_for_both_;
 };
 
 const Stage& Setting::stage_of(const Piece& piece) const {
@@ -183,13 +193,13 @@ bool Examiner::has_work(const Piece& piece) const {
                               (!known.on_gpu || !fs::exists(setting_.module_of(piece))));
 }
 
-void Examiner::prove(const Stage& stage) const {
+void Examiner::prove(const Stage& stage, Backend up_to) const {
   validate_rules(stage);
   const Piece piece = solution_piece(stage, setting_.folder);
-  const Bench bench(*this, piece);
+  Bench bench(*this, piece);
   Judgement judgement = bench.simulate();
-  if (judgement.status == Status::passed && setting_.machine.backend == Backend::gpu)
-    judgement = bench.run_on_gpu();
+  if (judgement.status == Status::passed && up_to == Backend::gpu)
+    judgement = bench.run_on_gpu(judgement);
   if (judgement.status != Status::passed)
     throw KitError("the solution of {} fails in the sandbox ({}):\n{}", stage.id(),
                    judgement.mistake, judgement.feedback);
@@ -199,17 +209,18 @@ void Examiner::examine(const Piece& piece) const {
   Examination examination = setting_.folder.load(piece);
   examination.fault.clear();
   // A failure is the student's only if the solution still passes right after it.
-  const auto controlled = [&](Judgement judgement) {
-    if (needs_a_control(judgement.status)) prove(setting_.stage_of(piece));
+  const auto controlled = [&](Judgement judgement, Backend backend) {
+    if (needs_a_control(judgement.status)) prove(setting_.stage_of(piece), backend);
     return judgement;
   };
   try {
-    const Bench bench(*this, piece);
+    Bench bench(*this, piece);
     if (!examination.simulated) {
-      examination.simulated = controlled(bench.simulate());
+      examination.simulated = controlled(bench.simulate(), Backend::simulator);
       setting_.folder.save(piece, examination);
     }
-    if (has_work(piece)) examination.on_gpu = controlled(bench.run_on_gpu());
+    if (examination.simulated && has_work(piece))
+      examination.on_gpu = controlled(bench.run_on_gpu(*examination.simulated), Backend::gpu);
   } catch (const std::exception& error) {
     examination.fault = error.what();
   }

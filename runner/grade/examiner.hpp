@@ -5,6 +5,8 @@
 #include "common/stage/sandbox.hpp"
 #include "runner/check/sweep.hpp"
 #include "runner/grade/folder.hpp"
+#include "runner/grade/gpu_turn.hpp"
+#include "runner/grade/job_store.hpp"
 
 namespace histeq::grade {
 
@@ -28,6 +30,9 @@ struct Setting {
 /// Any number of threads may use one.
 class Examiner {
  public:
+  /// How many pieces share the GPU at once. More would only take it from each other.
+  static constexpr unsigned kOnGpuAtOnce = 4;
+
   /// Borrows `setting`.
   explicit Examiner(const Setting& setting);
   Examiner(const Examiner&) = delete;
@@ -37,9 +42,9 @@ class Examiner {
   /// Whether examine() has anything to add on this machine.
   [[nodiscard]] bool has_work(const Piece& piece) const;
 
-  /// Examines a stage's solution, and leaves its module for timing.
+  /// Examines a stage's solution. On a GPU, that leaves its module for timing.
   /// @throws KitError if it does not pass, since no student's failure would then mean anything.
-  void prove(const Stage& stage) const;
+  void prove(const Stage& stage, Backend up_to) const;
 
   /// Adds what is missing to a piece's record. A fault of the kit or the machine is recorded too.
   void examine(const Piece& piece) const;
@@ -49,6 +54,8 @@ class Examiner {
 
   const Setting& setting_;
   fs::path work_;
+  mutable JobStore jobs_;
+  mutable Places gpu_places_{kOnGpuAtOnce};
 };
 
 }  // namespace histeq::grade

@@ -10,7 +10,7 @@ namespace histeq::grade {
 
 using Json = nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, stage, files, key)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, stage, files, key, hand_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, status, answers_right, technique_right, mistake,
                                    feedback)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, ratio, microseconds, solution_microseconds, pairs, gpu)

@@ -150,7 +150,8 @@ std::vector<Piece> pieces_of(const std::vector<Grade>& grades) {
   for (const Grade& grade : grades) {
     for (const StageGrade& stage : grade.stages) {
       const std::optional<Piece>& piece = stage.choice.piece;
-      if (piece && keys.insert(piece->key).second) pieces.push_back(*piece);
+      if (piece && keys.insert(piece->key).second)
+        pieces.emplace_back(*piece).hand_in = &grade - grades.data();
     }
   }
   return pieces;
