@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 
 #include "benchmarks/case_studies/studies.hpp"
 #include "reference/case_studies/kinds.hpp"
@@ -42,15 +43,20 @@ std::vector<Trial> plan_with_case_studies(const std::vector<Stage>& stages, cons
   const bool has_edges = !links.empty() && is_case_study(links.back().kind);
   if (has_edges && std::ranges::all_of(others, is_link)) others.clear();  // Gray is only lent.
 
+  // Planning compiles peers and floors, so the plans are made side by side.
+  std::vector<std::future<std::vector<Trial>>> plans;
+  const auto start = [&](auto plan, const std::vector<Stage>& own) {
+    plans.push_back(std::async(std::launch::async, [&, plan] { return plan(own, roster, machine, sweep); }));
+  };
+  if (has_edges) start(plan_edges, links);
+  if (has_kind(stages, "composite")) start(plan_compositor, stages);
   std::vector<Trial> trials = plan_sweep(others, roster, machine, sweep);
   std::set<std::string> names;
   for (const Trial& trial : trials) names.insert(trial.name());
-  const auto append = [&](const std::vector<Trial>& more) {
-    std::ranges::copy_if(more, std::back_inserter(trials),
+  for (auto& plan : plans) {
+    std::ranges::copy_if(plan.get(), std::back_inserter(trials),
                          [&](const Trial& trial) { return names.insert(trial.name()).second; });
-  };
-  if (has_edges) append(plan_edges(links, roster, machine, sweep));
-  if (has_kind(stages, "composite")) append(plan_compositor(stages, roster, machine, sweep));
+  }
   return trials;
 }
 
