@@ -26,13 +26,20 @@ constexpr std::array<Size, 11> kSizes{{{500, 413},
 constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
 
 // Planning would compile them one after another.
-void compile_yardsticks(const std::vector<Stage>& stages, const Target& target) {
+void compile_yardsticks(const std::vector<Stage>& stages, const Machine& machine,
+                        const Sweep& sweep) {
+  const Target& target = machine.target;
   std::vector<std::function<void()>> tasks{
       [&] { compile_own(kit::root() / "benchmarks/stopwatch.cu", "", target); },
-      [&] { floor_trial("launch", target); }};
+      [&] { floor_trial("launch", target); }, [&] { design_2019_trials(stages, machine, sweep); }};
   std::set<const Kind*> kinds;
   for (const Stage& stage : stages) kinds.insert(&find_kind(stage.kind));
-  for (const Kind* kind : kinds) tasks.emplace_back([&, kind] { gpu_yardsticks(*kind, target); });
+  for (const Kind* kind : kinds) {
+    tasks.emplace_back([&, kind] { gpu_yardsticks(*kind, target); });
+    if (kind->helper == nullptr) continue;
+    tasks.emplace_back(
+        [&, kind] { compile_own(kit::root() / "benchmarks/phases.cu", kind->name, target); });
+  }
   parallel_for(tasks.size(), [&](std::size_t i) { tasks[i](); });
 }
 
@@ -169,7 +176,7 @@ class Planner {
 
 std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& roster,
                               const Machine& machine, const Sweep& sweep) {
-  if (machine.backend == Backend::gpu) compile_yardsticks(stages, machine.target);
+  if (machine.backend == Backend::gpu) compile_yardsticks(stages, machine, sweep);
   Planner planner(machine, sweep);
   for (const Stage& stage : stages) {
     if (!roster.problem(stage).empty()) {

@@ -11,6 +11,7 @@
 #include <thrust/transform.h>
 #endif
 
+/// @cond
 // DeviceTransform sizes its tiles on its first call, for the rest of the process, and a tiny image
 // would leave them too small. So tiny images get a type of their own.
 constexpr int kTiny = 1 << 16;
@@ -39,3 +40,4 @@ void look_up(const Level* pixels, int items, const Level* levels, Level* out, cu
     transform(pixels, items, out, LookUp<Level, false>{levels}, stream);
   }
 }
+/// @endcond
