@@ -15,7 +15,7 @@ void write_word_styles(const fs::path& path) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.is_regular_file()) parts[entry.path().lexically_relative(folder)] = read_file(entry);
   }
-  write_zip(path, parts);
+  write_zip(path, parts, kFixedDate);
 }
 
 // Such as a picture of the student's that is not there. The options that pandoc 3 calls deprecated

@@ -66,6 +66,7 @@ void Evidence::add_source(Measurements file) {
   std::map<std::string, std::map<std::pair<unsigned, unsigned>, int>> sizes_by_scene;
   for (std::size_t i = 0; const Measurement& entry : source.file.entries) {
     source.by_subject[entry.subject].push_back(i++);
+    ++source.entries_by_scene[entry.scene];
     if (!entry.timed() || entry.size.height == 1) continue;
     ++scenes[entry.scene];
     ++sizes_by_scene[entry.scene][{entry.size.width, entry.size.height}];
@@ -158,12 +159,14 @@ const Measurement* Evidence::find(const Query& query) const {
     std::erase_if(found, is_off_scene);
     std::erase_if(found, is_off_size);
   }
+  // Failing the main scene, the commonest, so that the rows of a table have the same one.
   const auto rank = [&](const Measurement* entry) {
     const Stage* own_stage = stage(entry->subject);
     const bool is_off_block =
         !query.best_block && own_stage != nullptr && entry->block != own_stage->block;
-    return std::tuple(is_off_scene(entry), is_off_size(entry), !entry->error.empty(),
-                      kMostPixels - entry->size.pixels(), is_off_block, entry->time());
+    return std::tuple(is_off_scene(entry), -from.entries_by_scene.at(entry->scene),
+                      is_off_size(entry), !entry->error.empty(), kMostPixels - entry->size.pixels(),
+                      is_off_block, entry->time());
   };
   return found.empty() ? nullptr : std::ranges::min(found, {}, rank);
 }

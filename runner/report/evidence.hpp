@@ -71,6 +71,7 @@ class Evidence {
     std::map<std::string, std::vector<std::size_t>> by_subject;
     std::string scene;
     Size size;
+    std::map<std::string, int> entries_by_scene = {};
   };
 
   void add_source(Measurements file);

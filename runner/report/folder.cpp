@@ -30,7 +30,9 @@ Scratch::~Scratch() {
 }
 
 Finished run_in(const fs::path& folder, const Command& command) {
-  Command words{"env", "-C", folder, "LC_ALL=C.UTF-8", "SOURCE_DATE_EPOCH=315532800"};
+  Command words{"env",    "-C",
+                folder,   "LC_ALL=C.UTF-8",
+                "TZ=UTC", fmt::format("SOURCE_DATE_EPOCH={}", kFixedDate)};
   words.insert(words.end(), command.begin(), command.end());
   return run(words, kProgramLimit);
 }

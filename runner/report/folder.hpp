@@ -2,6 +2,7 @@
 /// The folders that a report is made in.
 #pragma once
 
+#include <ctime>
 #include <map>
 
 #include "common/base/files.hpp"
@@ -11,6 +12,9 @@ namespace histeq::report {
 
 /// The contents of files, by name.
 using Files = std::map<std::string, std::string>;
+
+/// The date of everything inside a Word file, so that the same report has the same bytes: 2000.
+inline constexpr std::time_t kFixedDate = 946'684'800;
 
 /// A temporary folder that goes when this does.
 class Scratch {

@@ -48,6 +48,13 @@ TEST(Statement, DifferentInputsAreNeverCompared) {
       HasSubstr("missing"));
 }
 
+TEST(Statement, AnyInputTakesTheCommonestSceneAndNotTheFastest) {
+  EXPECT_EQ(said({"time", "peer/b,any_input"},
+                 {timed("peer/cub/photo/8x8", 1), timed("peer/a/usual/8x8", 9),
+                  timed("peer/b/usual/8x8", 5), timed("peer/b/rare/8x8", 2)}),
+            "5.00\u00a0µs");
+}
+
 TEST(Statement, TheBreakEvenIsWhereTheGpuStaysAhead) {
   const auto wins = [](const std::vector<double>& gpu) {
     std::vector<std::string> entries;

@@ -24,6 +24,8 @@
 <w:style w:type="paragraph" w:styleId="Abstract"><w:name w:val="Abstract"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:spacing w:before="80" w:after="80"/><w:ind w:left="500" w:right="500"/></w:pPr>
   <w:rPr><w:sz w:val="21"/></w:rPr></w:style>
+<!-- pandoc 3 adds an English heading, and the abstract has its own. -->
+<w:style w:type="paragraph" w:styleId="AbstractTitle"><w:name w:val="Abstract Title"/><w:rPr><w:vanish/></w:rPr></w:style>
 <w:style w:type="paragraph" w:styleId="Heading1"><w:name w:val="heading 1"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:keepNext/><w:spacing w:before="440" w:after="100"/><w:outlineLvl w:val="0"/></w:pPr>
   <w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:eastAsia="Microsoft YaHei"/><w:b/><w:color w:val="0B4D7F"/><w:sz w:val="30"/></w:rPr></w:style>
