@@ -59,15 +59,14 @@ class Stopwatch {
     HISTEQ_CHECK(cudaEventRecord(start_.get(), stream));
     if (every_stream) on_every_stream("cuCtxWaitEvent", start_.get());
     work.run();
-    if (every_stream) {
-      on_every_stream("cuCtxRecordEvent", all_done_.get());
-      HISTEQ_CHECK(cudaStreamWaitEvent(stream, all_done_.get()));
-    }
     HISTEQ_CHECK(cudaEventRecord(stop_.get(), stream));
+    // Without the plain event ahead of it, this one comes a microsecond late at random.
+    if (every_stream) on_every_stream("cuCtxRecordEvent", all_done_.get());
+    cudaEvent_t last = every_stream ? all_done_.get() : stop_.get();
     *queued = 1;
-    HISTEQ_CHECK(cudaEventSynchronize(stop_.get()));
+    HISTEQ_CHECK(cudaEventSynchronize(last));
     float milliseconds = 0;
-    HISTEQ_CHECK(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
+    HISTEQ_CHECK(cudaEventElapsedTime(&milliseconds, start_.get(), last));
     return 1000.0 * milliseconds;
   }
 

@@ -18,8 +18,8 @@ class FolderLock {
  public:
   /// The values are `flock`'s.
   enum Mode : std::uint8_t {
-    kShared = LOCK_SH,                    ///< Waits for an exclusive holder.
-    kExclusive = LOCK_EX,                 ///< Waits for all holders.
+
+    kExclusive = LOCK_EX,                 ///< Waits for its turn.
     kExclusiveIfFree = LOCK_EX | LOCK_NB  ///< Does not wait: see is_taken().
   };
 

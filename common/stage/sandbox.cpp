@@ -139,6 +139,11 @@ Command Sandbox::wrapper(const View& view) const {
   return words;
 }
 
+void Sandbox::admit_to(const fs::path& folder) const {
+  if (!user_.empty())
+    fs::permissions(folder, fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+}
+
 Finished Sandbox::run(const Command& command, const View& view, Seconds limit) const {
   Command words = wrapper(view);
   words.insert(words.end(), {"prlimit", "--fsize=268435456", "--core=0"});

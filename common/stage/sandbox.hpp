@@ -23,6 +23,9 @@ class Sandbox {
   /// @throws KitError with the cause, if it cannot isolate.
   Sandbox(std::vector<fs::path> secrets, std::string user);
 
+  /// Lets commands read a private folder, where it is another user that runs them.
+  void admit_to(const fs::path& folder) const;
+
   /// Runs a tool, such as the compiler, under a quota.
   [[nodiscard]] Finished run(const Command& command, const View& view, Seconds limit) const;
 

@@ -42,10 +42,10 @@ void copy(void* to, const void* from, const Region& region) {
 Session::Session(unsigned multiprocessors, const Arena& arena)
     : multiprocessors_(multiprocessors), arena_(arena) {
   for (unsigned i = 0; i < kStreams; ++i) streams_.push_back(new_stream());
+  own_threads_ = usage_of(getpid()).threads;
 }
 
 void Session::set_up(Request request) {
-  if (request.options.for_marks && own_threads_ == 0) own_threads_ = usage_of(getpid()).threads;
   if (request.options.new_session) forget_kept();
   if (request.regions != request_.regions) allocate(request.regions);
   request_ = std::move(request);

@@ -61,9 +61,12 @@ class StageRunner {
   /// Ends the workers. @returns what the first one that failed to exit cleanly printed.
   Finished close();
 
- private:
+  /// One that is idle, or a new one.
   std::unique_ptr<Worker> borrow();
+  /// Adds a clean one to those that are idle.
   void give_back(std::unique_ptr<Worker> worker);
+
+ private:
   Outcome call(Worker& worker, const Case& input, unsigned block_size, const CallOptions& options,
                std::string& shape) const;
   std::optional<Failure> run_twice(const Case& input, unsigned block_size, std::string& output);

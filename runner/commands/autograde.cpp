@@ -1,5 +1,6 @@
 #include "common/base/errors.hpp"
 #include "runner/commands/teaching.hpp"
+#include "runner/grade/examiner.hpp"
 #include "runner/grade/gradescope.hpp"
 #include "runner/grade/grading.hpp"
 
@@ -19,8 +20,7 @@ int run_autograde(const AutogradeCommand& command) {
 
   if (command.rehearses) {
     for (const Stage& stage : select_stages(course, settings.lab))
-      Examiner({select_lab(course, stage.lab), folder, sandbox, {}})
-          .prove(stage, Backend::simulator);
+      Examiner({select_lab(course, stage.lab), folder, sandbox, {}}).prove(stage);
     return 0;
   }
   const HandIn hand_in = take_in_one(root / "submission", folder);

@@ -10,7 +10,7 @@
 #include "runner/grade/pages.hpp"
 #include "runner/grade/slurm.hpp"
 #include "runner/grade/tables.hpp"
-#include "runner/grade/timer.hpp"
+#include "runner/grade/track.hpp"
 
 namespace histeq {
 namespace {
@@ -23,10 +23,8 @@ Sandbox isolate(const GradeCommand& command, const GradingFolder& folder) {
   return {{command.submissions, command.gradebook, folder.path(), kit::cache() / "stages"}, ""};
 }
 
-// Those that wait for the GPU leave their cores free.
-unsigned threads_for(const GradeCommand& command, const Machine& machine) {
-  if (command.jobs != 0) return command.jobs;
-  return usable_cores() + (machine.backend == Backend::gpu ? usable_cores() / 4 : 0);
+unsigned threads_for(const GradeCommand& command) {
+  return command.jobs != 0 ? command.jobs : usable_cores();
 }
 
 void print_list(const char* title, const std::vector<Grade>& grades,
@@ -84,7 +82,7 @@ int run_grade(const GradeCommand& command) {
                    command.submissions);
   } else {
     grade_pieces({lab, folder, isolate(command, folder), machine}, pieces_of(grades),
-                 threads_for(command, machine));
+                 threads_for(command));
   }
   const std::string no_speed = why_no_speed(machine);
   award_points(grades, folder, no_speed.empty());
@@ -111,7 +109,7 @@ int run_grade_task(const GradeCommand& command) {
   try {
     const Machine machine = choose_machine(command.on);
     grade_pieces({select_lab(course, folder.lab()), folder, isolate(command, folder), machine},
-                 pieces, threads_for(command, machine));
+                 pieces, threads_for(command));
   } catch (const Error& error) {
     // The run that merges the results sees only the records.
     for (const Piece& piece : pieces) {

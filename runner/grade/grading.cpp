@@ -4,53 +4,47 @@
 
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
-#include "runner/grade/timer.hpp"
+#include "runner/grade/examiner.hpp"
+#include "runner/grade/on_gpu.hpp"
+#include "runner/grade/track.hpp"
 
 namespace histeq::grade {
-namespace {
 
-// Returns the pieces that are ready to be timed.
-std::vector<Piece> examine_all(const Setting& setting, const std::vector<Piece>& pieces,
-                               unsigned threads) {
+void grade_pieces(const Setting& setting, const std::vector<Piece>& pieces, unsigned threads) {
   const Examiner examiner(setting);
-  const bool can_time = why_no_speed(setting.machine).empty();
-  const auto is_to_be_timed = [&](const Piece& piece) {
-    return can_time && setting.folder.load(piece).awaits_speed();
+  const auto awaits_gpu = [&](const Piece& piece) {
+    const Examination known = setting.folder.load(piece);
+    return setting.machine.backend == Backend::gpu && known.awaits_speed() &&
+           (!known.on_gpu || why_no_speed(setting.machine).empty());
   };
-  std::vector<Piece> unexamined;
+  std::vector<Piece> waiting;
   std::set<std::string> stages;
   for (const Piece& piece : pieces) {
     const bool has_work = examiner.has_work(piece);
-    if (has_work) unexamined.push_back(piece);
-    if (has_work || is_to_be_timed(piece)) stages.insert(piece.stage);
+    if (has_work) waiting.push_back(piece);
+    if (has_work || awaits_gpu(piece)) stages.insert(piece.stage);
   }
   parallel_for(
       setting.lab.stages.size(),
       [&](std::size_t i) {
-        if (stages.contains(setting.lab.stages[i].name))
-          examiner.prove(setting.lab.stages[i], setting.machine.backend);
+        if (stages.contains(setting.lab.stages[i].name)) examiner.prove(setting.lab.stages[i]);
       },
       threads);
-
-  Progress progress("checking", unexamined.size());
-  parallel_for(
-      unexamined.size(),
-      [&](std::size_t i) {
-        examiner.examine(unexamined[i]);
-        progress.step(unexamined[i].stage);
-      },
-      threads);
-  std::vector<Piece> ready;
-  std::ranges::copy_if(pieces, std::back_inserter(ready), [&](const Piece& piece) {
-    return is_to_be_timed(piece) && !examiner.has_work(piece);
+  {
+    Progress progress("compiling and simulating", waiting.size());
+    parallel_for(
+        waiting.size(),
+        [&](std::size_t i) {
+          examiner.examine(waiting[i]);
+          progress.step(waiting[i].stage);
+        },
+        threads);
+  }
+  waiting.clear();
+  std::ranges::copy_if(pieces, std::back_inserter(waiting), [&](const Piece& piece) {
+    return awaits_gpu(piece) && !examiner.has_work(piece);
   });
-  return ready;
-}
-
-}  // namespace
-
-void grade_pieces(const Setting& setting, const std::vector<Piece>& pieces, unsigned threads) {
-  time_pieces(setting, examine_all(setting, pieces, threads));
+  examine_on_gpu(setting, waiting);
 }
 
 }  // namespace histeq::grade

@@ -14,9 +14,7 @@ constexpr std::size_t kMostFeedback = std::size_t{16} << 10;
 
 // The kit's own limits have words of their own, so these come from the system.
 void require_sound_machine(const Verdict& verdict) {
-  if (verdict.status != Status::compile_error && verdict.status != Status::crashed &&
-      verdict.status != Status::cuda_error)
-    return;
+  if (!may_be_the_machines({verdict.status})) return;
   for (const char* sign : std::initializer_list<const char*>{
            strsignal(SIGKILL), "signal 9", std::strerror(ENOSPC), std::strerror(EDQUOT),
            std::strerror(ENOMEM), std::strerror(EAGAIN), std::strerror(EIO),
@@ -34,6 +32,18 @@ std::string mistake_of(const Verdict& verdict) {
 }
 
 }  // namespace
+
+bool may_be_the_machines(const Judgement& judgement) {
+  const Status status = judgement.status;
+  return status == Status::compile_error || status == Status::crashed ||
+         status == Status::timed_out || status == Status::cuda_error;
+}
+
+void require_sound_solution(const Stage& stage, const Judgement& judgement) {
+  if (judgement.status != Status::passed)
+    throw KitError("the solution of {} fails in the sandbox ({}):\n{}", stage.id(),
+                   judgement.mistake, judgement.feedback);
+}
 
 Judgement judgement_of(Verdict verdict, const fs::path& folder) {
   require_sound_machine(verdict);

@@ -10,4 +10,10 @@ namespace histeq::grade {
 /// @throws KitError if the verdict shows that the machine failed, and not the stage.
 Judgement judgement_of(Verdict verdict, const fs::path& folder);
 
+/// Such a failure is the student's only if the solution still passes right after it.
+bool may_be_the_machines(const Judgement& judgement);
+
+/// @throws KitError unless a stage's solution passed.
+void require_sound_solution(const Stage& stage, const Judgement& judgement);
+
 }  // namespace histeq::grade
