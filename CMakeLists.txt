@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(histeq VERSION 0.1.0 LANGUAGES CXX)
+project(histeq VERSION 0.2.0 LANGUAGES CXX)
 
 option(HISTEQ_BUILD_TESTS "Build the kit's own tests" OFF)
 
@@ -24,8 +24,12 @@ add_subdirectory(common)
 add_subdirectory(reference)
 add_subdirectory(benchmarks)
 add_subdirectory(runner)
-add_subdirectory(library)
-include(cmake/package.cmake)
+
+# The student edition has no solutions to build a library or a package from.
+if(EXISTS "${PROJECT_SOURCE_DIR}/library")
+  add_subdirectory(library)
+  include(cmake/package.cmake)
+endif()
 
 if(HISTEQ_BUILD_TESTS)
   enable_testing()

@@ -9,7 +9,8 @@ namespace histeq {
 namespace {
 
 fs::path note_of(const Stage& stage, const char* extension) {
-  return (kit::is_installed() ? kit::cache() : kit::root()) / ".histeq" / (stage.id() + extension);
+  return (kit::root_is_installed() ? kit::cache() : kit::root()) / ".histeq" /
+         (stage.id() + extension);
 }
 
 std::string read_note(const Stage& stage, const char* extension) {

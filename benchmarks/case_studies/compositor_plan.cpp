@@ -39,8 +39,10 @@ class Planner {
 
   void add(const Case& input, bool runs_stages, bool runs_cpu) {
     for (const Seams seams : {Seams::butted, Seams::blended}) {
-      Trial trial{"", &kind_,
-                  seams == Seams::butted ? make_with<Seams::butted> : make_with<Seams::blended>, {},
+      Trial trial{"",
+                  &kind_,
+                  seams == Seams::butted ? make_with<Seams::butted> : make_with<Seams::blended>,
+                  {},
                   named_after_map(input, seams, sweep_.scenes.empty() && sweep_.images.empty())};
       // The first upload and the last download overlap with nothing, and weigh less in a long call.
       if (seams == Seams::blended && runs_cpu) trial.input.repeat *= 2;

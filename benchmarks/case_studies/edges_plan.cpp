@@ -50,7 +50,8 @@ class Planner {
       for (const unsigned block : study_blocks(sweep_, stage, sweeps)) {
         Trial& trial = add(subject_of(stage), input, {{roster_.part(stage).module, block}});
         trial.block_size = block;
-        trial.adapt = on_chain(input, [link](const std::vector<Job>& links) { return links[link]; });
+        trial.adapt =
+            on_chain(input, [link](const std::vector<Job>& links) { return links[link]; });
       }
     });
   }
@@ -161,8 +162,7 @@ std::vector<Trial> plan_edges(const std::vector<Stage>& links, const Roster& ros
     for (const Case& input : counted_inputs(sweep, find_kind("hough_lines")))
       planner.add_kernels(input);
   }
-  for (const Case& input :
-       study_inputs(sweep, "shapes", {{800, 534}, kHeadlineSize})) {
+  for (const Case& input : study_inputs(sweep, "shapes", {{800, 534}, kHeadlineSize})) {
     if (machine.backend == Backend::gpu) {
       planner.add_kernels(input);
       planner.add_trips(input);

@@ -21,7 +21,8 @@ class Chain final : public OpenCvChain {
       // The fastest settings found that miss none of the planted discs. Its thresholds for edges
       // are three times ours, so it has far fewer to vote with.
       cv::HoughCircles(blurred, circles_, cv::HOUGH_GRADIENT, 1, 20, 3 * kStrongEdge, 30,
-                       static_cast<int>(search_.least_radius), static_cast<int>(search_.most_radius));
+                       static_cast<int>(search_.least_radius),
+                       static_cast<int>(search_.most_radius));
     }
   }
 
@@ -67,7 +68,8 @@ class Chain final : public OpenCvChain {
 }  // namespace
 
 OpenCvChain* histeq_opencv(Size size, const std::uint8_t* rgb, Search search, unsigned threads) {
-  if (cv::getNumThreads() != static_cast<int>(threads)) cv::setNumThreads(static_cast<int>(threads));
+  if (cv::getNumThreads() != static_cast<int>(threads))
+    cv::setNumThreads(static_cast<int>(threads));
   return new Chain({static_cast<int>(size.height), static_cast<int>(size.width), CV_8UC3,
                     const_cast<std::uint8_t*>(rgb)},
                    search);

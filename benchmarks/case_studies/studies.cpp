@@ -39,14 +39,16 @@ std::vector<Trial> plan_with_case_studies(const std::vector<Stage>& stages, cons
   std::erase_if(others, [](const Stage& stage) { return is_case_study(stage.kind); });
   std::vector<Stage> links;
   std::ranges::copy_if(stages, std::back_inserter(links), is_link);
-  std::ranges::stable_partition(links, [](const Stage& stage) { return !is_case_study(stage.kind); });
+  std::ranges::stable_partition(links,
+                                [](const Stage& stage) { return !is_case_study(stage.kind); });
   const bool has_edges = !links.empty() && is_case_study(links.back().kind);
   if (has_edges && std::ranges::all_of(others, is_link)) others.clear();  // Gray is only lent.
 
   // Planning compiles peers and floors, so the plans are made side by side.
   std::vector<std::future<std::vector<Trial>>> plans;
   const auto start = [&](auto plan, const std::vector<Stage>& own) {
-    plans.push_back(std::async(std::launch::async, [&, plan] { return plan(own, roster, machine, sweep); }));
+    plans.push_back(
+        std::async(std::launch::async, [&, plan] { return plan(own, roster, machine, sweep); }));
   };
   if (has_edges) start(plan_edges, links);
   if (has_kind(stages, "composite")) start(plan_compositor, stages);
@@ -89,7 +91,8 @@ std::vector<Case> counted_inputs(const Sweep& sweep, const Kind& kind) {
 std::vector<unsigned> study_blocks(const Sweep& sweep, const Stage& stage, bool all) {
   std::vector<unsigned> blocks = stage.blocks;
   if (sweep.blocks.empty()) return all || sweep.full ? blocks : std::vector{stage.block};
-  std::erase_if(blocks, [&](unsigned block) { return std::ranges::count(sweep.blocks, block) == 0; });
+  std::erase_if(blocks,
+                [&](unsigned block) { return std::ranges::count(sweep.blocks, block) == 0; });
   return blocks.empty() ? std::vector{stage.block} : blocks;
 }
 

@@ -26,8 +26,10 @@ std::vector<Trial> plan_with_case_studies(const std::vector<Stage>& stages, cons
 std::string summarize_case_studies(const std::vector<Result>& results);
 
 /// @cond
-std::vector<Trial> plan_edges(const std::vector<Stage>& links, const Roster& roster, const Machine& machine, const Sweep& sweep);
-std::vector<Trial> plan_compositor(const std::vector<Stage>& stages, const Roster& roster, const Machine& machine, const Sweep& sweep);
+std::vector<Trial> plan_edges(const std::vector<Stage>& links, const Roster& roster,
+                              const Machine& machine, const Sweep& sweep);
+std::vector<Trial> plan_compositor(const std::vector<Stage>& stages, const Roster& roster,
+                                   const Machine& machine, const Sweep& sweep);
 // The sweep's scenes at its sizes, and its images; `usual` stands in for what it leaves open.
 std::vector<Case> study_inputs(const Sweep& sweep, const char* usual_scene,
                                const std::vector<Size>& usual_sizes);

@@ -40,7 +40,8 @@ std::string ratio(Time over, Time under) {
 
 std::string table_of(std::vector<Row> rows) {
   for (auto column = std::ssize(rows[0]); column-- > 0;) {
-    if (std::all_of(rows.begin() + 1, rows.end(), [&](const Row& row) { return row[column].empty(); })) {
+    if (std::all_of(rows.begin() + 1, rows.end(),
+                    [&](const Row& row) { return row[column].empty(); })) {
       for (Row& row : rows) row.erase(row.begin() + column);
     }
   }
@@ -53,7 +54,8 @@ std::string edges_table(const Results& results, const std::string& scene) {
                          "pageable gains", "pinned gains"}};
   const auto stage = std::ranges::find_if(
       results, [](const Result* result) { return !result->trial.parts.empty(); });
-  const std::string lab = stage == results.end() ? "" : fs::path((*stage)->trial.subject).parent_path();
+  const std::string lab =
+      stage == results.end() ? "" : fs::path((*stage)->trial.subject).parent_path();
   Row names(kChainKinds.begin(), kChainKinds.end());
   names.emplace_back("chain");
   for (const std::string& name : names) {
@@ -85,15 +87,15 @@ std::string compositor_table(const Results& results, const std::string& stem) {
     if (std::ranges::any_of(rows, [&](const Row& row) { return row[0] == subject; })) continue;
     const Time butted = time_of(results, subject, stem + "butted");
     const Time blended = time_of(results, subject, stem + "blended");
-    rows.push_back(
-        {subject, cell(butted), ratio(starter, butted), cell(blended), ratio(blended ? blended : butted, floor)});
+    rows.push_back({subject, cell(butted), ratio(starter, butted), cell(blended),
+                    ratio(blended ? blended : butted, floor)});
   }
   return table_of(rows);
 }
 
 std::string compositor_counts(const std::vector<Result>& results) {
-  const Row names{"blocks", "threads", "allocations", "upload_bytes", "pageable_bytes",
-                  "global_atomics"};
+  const Row names{"blocks",       "threads",        "allocations",
+                  "upload_bytes", "pageable_bytes", "global_atomics"};
   std::vector<Row> rows{{"a session's first call"}};
   rows[0].insert(rows[0].end(), names.begin(), names.end());
   for (const Result& result : results) {
@@ -107,11 +109,15 @@ std::string compositor_counts(const std::vector<Result>& results) {
 
 std::string note_on_opencv() {
   if (has_opencv()) {
-    return fmt::format("OpenCV has {} cores, though its HoughLines uses one. It finds circles by "
-                       "another rule.\nA gain is its time over the trip's.\n\n", usable_cores());
+    return fmt::format(
+        "OpenCV has {} cores, though its HoughLines uses one. It finds circles by "
+        "another rule.\nA gain is its time over the trip's.\n\n",
+        usable_cores());
   }
-  return fmt::format("OpenCV is not installed, so gains are over the plain reference on one core, "
-                     "which flatters\nthe GPU. `{} test` installs it.\n\n", kit::command());
+  return fmt::format(
+      "OpenCV is not installed, so gains are over the plain reference on one core, "
+      "which flatters\nthe GPU. `{} test` installs it.\n\n",
+      kit::command());
 }
 
 // Results with the same key share a table.

@@ -40,6 +40,10 @@ fs::path root() {
   return fs::weakly_canonical(is_installed() ? installed_root() : HISTEQ_SOURCE_DIR);
 }
 
+bool root_is_installed() {
+  return is_installed() && root() == fs::weakly_canonical(installed_root());
+}
+
 fs::path programs() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 fs::path cache() {

@@ -12,6 +12,9 @@ bool is_installed();
 /// The folder with labs/ and solutions/: `HISTEQ_ROOT`, or else the one installed or built.
 fs::path root();
 
+/// Whether root() is an installed copy, whose labs are nobody's to edit.
+bool root_is_installed();
+
 /// The folder of the running program, which holds the workers.
 fs::path programs();
 

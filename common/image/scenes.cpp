@@ -35,15 +35,15 @@ struct Scene {
 };
 
 constexpr std::array<Scene, 10> kScenes{{{"photo", make_landscape},
-                                        {"noise", fill<noise>},
-                                        {"flat", fill<flat>},
-                                        {"two_level", fill<two_level>},
-                                        {"white", fill<white>},
-                                        {"tie", fill<tie>},
-                                        {"inexact", fill<inexact>},
-                                        {"rare", fill<rare>},
-{"shapes", make_shapes},
-{"snakes", make_snakes}}};
+                                         {"noise", fill<noise>},
+                                         {"flat", fill<flat>},
+                                         {"two_level", fill<two_level>},
+                                         {"white", fill<white>},
+                                         {"tie", fill<tie>},
+                                         {"inexact", fill<inexact>},
+                                         {"rare", fill<rare>},
+                                         {"shapes", make_shapes},
+                                         {"snakes", make_snakes}}};
 
 }  // namespace
 

@@ -44,7 +44,7 @@ namespace histeq::simulator {
   X(shuffles, "shuffles and warp reductions, once a warp")                           \
   X(allocations, "allocations and registrations, of device or pinned memory")        \
   X(synchronizations, "calls that make the host wait for the device")                \
-  X(upload_bytes, "bytes that go from the host to the device") \
+  X(upload_bytes, "bytes that go from the host to the device")                       \
   X(download_bytes, "bytes that go from the device to the host")                     \
   X(pageable_bytes, "bytes copied to or from pageable host memory")                  \
   X(overlapping_copies, "uploads that need not wait for the download queued before") \

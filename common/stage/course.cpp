@@ -29,6 +29,8 @@ const Lab* find_lab(const std::vector<Lab>& course, const std::string& text) {
 }  // namespace
 
 fs::path Stage::file(bool solution) const {
+  if (solution && !fs::is_directory(kit::root() / "solutions"))
+    throw InputError("this needs the solutions, and the student edition has none");
   return kit::root() / (solution ? "solutions" : "labs") / lab / (name + ".cu");
 }
 

@@ -46,7 +46,7 @@ struct Stage {
   [[nodiscard]] bool supports(unsigned block_size) const;
   /// @throws InputError listing `blocks`, unless it is.
   void require_block(unsigned block_size) const;
-  /// The student's file, or the solution.
+  /// The student's file, or the solution. @throws InputError if this copy of the kit has none.
   [[nodiscard]] fs::path file(bool solution) const;
 };
 

@@ -73,7 +73,8 @@ Rig make_rig(Size panorama, Seams seams) {
         const unsigned row = y + x * (camera + 1) / 32;
         if (row >= height) continue;
         const unsigned from_end = seams == Seams::blended ? std::min(x + 1, width - x) : width;
-        const float fade = kSeamGain * static_cast<float>(from_end) / static_cast<float>(overlap + 1);
+        const float fade =
+            kSeamGain * static_cast<float>(from_end) / static_cast<float>(overlap + 1);
         const float exposure = 1 - 0.03F * static_cast<float>(camera);
         rig.map.push_back({(camera * height + row) * width + x, y * panorama.width + left + x,
                            std::min(fade, 1.0F) * exposure});

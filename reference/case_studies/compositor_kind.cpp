@@ -71,7 +71,8 @@ std::string explain_pixel(Rgba expected, Rgba actual, std::size_t entries) {
     is_one_up = is_one_up && got - want <= entries;
   }
   if (is_one_up) return "It is a little too bright: truncate each product, before it is added.";
-  return entries > 1 ? "The first wrong pixel has several entries. Is each of them added once?" : "";
+  return entries > 1 ? "The first wrong pixel has several entries. Is each of them added once?"
+                     : "";
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ std::string diagnose_canny(const Job& job, Actual actual, std::uint8_t poison) {
     return "Some pixels are neither 0 nor 255. Is a mark for weak pixels left in the output?";
   const Bytes ridges = reference::ridges(plane_of(job));
   const auto weak_and = [&](std::uint8_t level) {
-    return [&, level](std::size_t i) { return ridges[i] == reference::kWeak && actual[i] == level; };
+    return
+        [&, level](std::size_t i) { return ridges[i] == reference::kWeak && actual[i] == level; };
   };
   if (all_wrong(job, actual, weak_and(0))) {
     return "Only weak pixels are missing. Hysteresis follows a chain of any length, through all 8 "
@@ -98,7 +99,9 @@ std::string diagnose_circles(const Job& job, Actual actual, std::uint8_t poison)
     return cause;
   const std::vector<Circle> want = listed_in<Circle>(expected_of(job));
   const std::vector<Circle> got = listed_in<Circle>(actual);
-  const auto same_centre = [](const Circle& a, const Circle& b) { return a.x == b.x && a.y == b.y; };
+  const auto same_centre = [](const Circle& a, const Circle& b) {
+    return a.x == b.x && a.y == b.y;
+  };
   if (std::ranges::is_permutation(want, got, same_centre)) {
     return "The centres are right, and the rims are not. Only edge pixels with a radial gradient "
            "count, and a rim is three bins wide.";

@@ -115,7 +115,8 @@ Job make_circles(const Case& input) {
 
 Search Search::usual(Size size) {
   const unsigned side = std::min(size.width, size.height);
-  return {std::max(side / 3, std::max(size.width, size.height) / 1000), 8, std::clamp(side / 5, 12U, 128U)};
+  return {std::max(side / 3, std::max(size.width, size.height) / 1000), 8,
+          std::clamp(side / 5, 12U, 128U)};
 }
 
 void require_edge_size(Size size) {

@@ -17,7 +17,9 @@ struct Plane {
 
   /// Views `size.pixels()` pixels.
   Plane(PixelView pixels, Size size)
-      : pixels(pixels), width(static_cast<int>(size.width)), height(static_cast<int>(size.height)) {}
+      : pixels(pixels),
+        width(static_cast<int>(size.width)),
+        height(static_cast<int>(size.height)) {}
 
   /// Whether a position is inside.
   [[nodiscard]] bool has(int x, int y) const { return x >= 0 && x < width && y >= 0 && y < height; }

@@ -127,7 +127,8 @@ Counts count_distances(Plane image, Plane edges, Point centre, int reach) {
       if (!edges.has(point.x, point.y) || edges.at(point.x, point.y) == 0) continue;
       const auto [dx, dy] = gradient(image, point.x, point.y);
       const int distance = nearest(length(right, down));
-      const bool is_radial = 4 * std::abs(dx * down - dy * right) <= std::abs(dx * right + dy * down);
+      const bool is_radial =
+          4 * std::abs(dx * down - dy * right) <= std::abs(dx * right + dy * down);
       if (is_radial && distance <= reach) ++counts[distance];
     }
   }

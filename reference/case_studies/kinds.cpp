@@ -34,13 +34,11 @@ std::vector<Case> lines_cases(Coverage coverage) {
   std::vector<Case> cases{{{23, 17}, "noise", 1}};
   if (coverage.thorough) {
     // The last has more bins than 48 KB of shared memory holds.
-    cases.insert(cases.end(), {{{1, 1}, "flat"},
-                               {{40, 33}, "flat"},
-                               {{197, 101}, "shapes", 3},
-                               {{12301, 1}, "flat"}});
+    cases.insert(
+        cases.end(),
+        {{{1, 1}, "flat"}, {{40, 33}, "flat"}, {{197, 101}, "shapes", 3}, {{12301, 1}, "flat"}});
     if (coverage.large) {
-      cases.insert(cases.end(),
-                   {{{1283, 719}, "shapes", 5}, {{3, 65535}}, {{65535, 3}, "flat"}});
+      cases.insert(cases.end(), {{{1283, 719}, "shapes", 5}, {{3, 65535}}, {{65535, 3}, "flat"}});
     }
   }
   return cases;
@@ -49,7 +47,8 @@ std::vector<Case> lines_cases(Coverage coverage) {
 std::vector<Case> circles_cases(Coverage coverage) {
   std::vector<Case> cases{{{35, 33}, "shapes", 1}};
   if (coverage.thorough) {
-    cases.insert(cases.end(), {{{1, 1}}, {{70, 3}}, {{68, 66}, "snakes"}, {{197, 170}, "shapes", 3}});
+    cases.insert(cases.end(),
+                 {{{1, 1}}, {{70, 3}}, {{68, 66}, "snakes"}, {{197, 170}, "shapes", 3}});
     if (coverage.large)
       cases.insert(cases.end(), {{{1283, 719}, "shapes", 5}, {{3, 65535}}, {{65535, 3}}});
   }

@@ -77,8 +77,8 @@ Image draw_overlay(Image rgb, reference::PixelView edges, const std::vector<Line
     const unsigned steps = 16 * circle.radius;
     for (unsigned step = 0; step < steps; ++step) {
       const double angle = 2 * std::numbers::pi * step / steps;
-      dot(rgb, circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle),
-          kCyan);
+      dot(rgb, circle.x + circle.radius * std::cos(angle),
+          circle.y + circle.radius * std::sin(angle), kCyan);
     }
   }
   return rgb;

@@ -172,7 +172,8 @@ std::optional<std::string> find_sanitizer() {
 
 std::string stage_arguments(const Stage& stage, const fs::path& source) {
   if (source == stage.file(false)) return stage.short_id();
-  if (source == stage.file(true)) return stage.short_id() + " --solutions";
+  if (is_within(source, kit::root() / "solutions") && source == stage.file(true))
+    return stage.short_id() + " --solutions";
   return stage.short_id() + " --file " + shell_word(display(source));
 }
 

@@ -58,15 +58,17 @@ bool print_problems(const std::vector<Stage>& stages, const Roster& roster,
 
 int run_bench(const BenchCommand& command) {
   const std::vector<Lab> course = read_course();
-  const std::vector<Stage> stages = with_gray_for_chain(course, select_stages(course, command.selection.stages));
+  const std::vector<Stage> stages =
+      with_gray_for_chain(course, select_stages(course, command.selection.stages));
   const fs::path output = output_for(command);
   const Sweep sweep = sweep_for(command);
   const Machine machine = Machine::best();
   const bool on_gpu = machine.backend == Backend::gpu;
   const bool needs_peer = on_gpu && !is_case_study(stages.front().kind);
   const Roster roster(course, stages, {command.selection.solutions, true, needs_peer}, machine);
-  const Record record = record_sweep(plan_with_case_studies(stages, roster, machine, sweep), machine,
-                                     {command.typed, command.seed, command.selection.solutions});
+  const Record record =
+      record_sweep(plan_with_case_studies(stages, roster, machine, sweep), machine,
+                   {command.typed, command.seed, command.selection.solutions});
 
   if (on_gpu) {
     fmt::print("{}. Medians of verified runs; device times start from a cold L2.\n\n",
@@ -80,13 +82,15 @@ int run_bench(const BenchCommand& command) {
   const std::vector<Stage> all = select_stages(course, "");
   std::vector<Result> studies;
   std::vector<Result> others;
-  for (const Result& result : record.results) (is_case_study(result) ? studies : others).push_back(result);
+  for (const Result& result : record.results)
+    (is_case_study(result) ? studies : others).push_back(result);
   std::vector<Result> by_stage = others;
   std::ranges::stable_sort(by_stage, {}, [&](const Result& result) {
     return std::pair(result.trial.input.scene,
                      std::ranges::find(all, result.trial.subject, &Stage::id) - all.begin());
   });
-  fmt::print("{}{}{}", summarize_counts(by_stage), summarize_times(others, all), summarize_case_studies(studies));
+  fmt::print("{}{}{}", summarize_counts(by_stage), summarize_times(others, all),
+             summarize_case_studies(studies));
   const bool all_well = print_problems(stages, roster, record.results);
 
   const fs::path csv = fs::path(output).replace_extension(".csv");

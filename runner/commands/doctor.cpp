@@ -60,10 +60,15 @@ void run_a_kernel(const Machine& machine) {
 
 int run_doctor(const Selection& /*selection*/) {
   Examination examination;
-  const std::string set_up_again = fmt::format(
-      "delete {} and run {} again", display(kit::programs().parent_path()), kit::command());
+  const std::string set_up_again =
+      kit::is_installed() ? "build and install the kit again"
+                          : fmt::format("delete {} and run {} again",
+                                        display(kit::programs().parent_path()), kit::command());
   const std::string use_conda =
-      set_up_again + " with HISTEQ_ROUTE=conda, which brings CUDA 12.9 and a compiler that fits it";
+      set_up_again +
+      (kit::is_installed()
+           ? ", with a toolkit that fits the compiler and the driver"
+           : " with HISTEQ_ROUTE=conda, which brings CUDA 12.9 and a compiler that fits it");
   examination.examine("toolkit", [] { return version_of(kit::nvcc(), "release"); }, set_up_again);
   examination.examine(
       "compiler", [] { return version_of(kit::host_compiler(), "."); }, set_up_again);

@@ -57,7 +57,8 @@ std::string run_stages(const std::vector<Job>& chain, Size size, bool solutions)
     throw InputError("with no GPU, stages take up to 3840x2160 pixels; the CPU takes more");
   const std::vector<Stage> all = select_stages(read_course(), "");
   Worker worker({machine.backend, Seconds(600)});
-  std::string log = fmt::format("{}, by:\n", on_gpu ? "on " + machine.gpu.name : "in the simulator");
+  std::string log =
+      fmt::format("{}, by:\n", on_gpu ? "on " + machine.gpu.name : "in the simulator");
   bool ran_any = false;
   for (std::size_t link = 0; link < chain.size(); ++link) {
     const auto stage = std::ranges::find_if(all, [&](const Stage& other) {
@@ -88,16 +89,24 @@ int run_edges(const EdgesCommand& command) {
   const Size size = image.size;
   const Search search = search_for(command, size);
   const std::vector<Job> chain = make_chain(size, share(image.bytes), search);
-  const std::string where =
-      command.mine || command.solutions ? run_stages(chain, size, command.solutions) : "on the CPU.\n";
+  const std::string where = command.mine || command.solutions
+                                ? run_stages(chain, size, command.solutions)
+                                : "on the CPU.\n";
 
-  const auto found = [&](std::size_t link) -> const Bytes& { return *chain[link].buffers.back().data; };
-  const std::vector<Line> lines = distinct_lines(listed_in<Line>(found(kLinesLink)), size, command.lines);
+  const auto found = [&](std::size_t link) -> const Bytes& {
+    return *chain[link].buffers.back().data;
+  };
+  const std::vector<Line> lines =
+      distinct_lines(listed_in<Line>(found(kLinesLink)), size, command.lines);
   const std::vector<Circle> circles = listed_in<Circle>(found(kCirclesLink));
   write_png(output, draw_overlay(std::move(image), found(kCannyLink), lines, circles));
-  fmt::print("Wrote {}, with\n  {} in yellow,\n  {} of more than {} votes in red, and\n  {} of radius {} to {} in cyan,\nfound {}", display(output),
-             counted(std::ranges::count(found(kCannyLink), reference::kEdge), "edge pixel"),
-             counted(lines.size(), "line"), search.line_threshold, counted(circles.size(), "circle"), search.least_radius, search.most_radius, where);
+  fmt::print(
+      "Wrote {}, with\n  {} in yellow,\n  {} of more than {} votes in red, and\n  {} of radius {} "
+      "to {} in cyan,\nfound {}",
+      display(output),
+      counted(std::ranges::count(found(kCannyLink), reference::kEdge), "edge pixel"),
+      counted(lines.size(), "line"), search.line_threshold, counted(circles.size(), "circle"),
+      search.least_radius, search.most_radius, where);
   return 0;
 }
 

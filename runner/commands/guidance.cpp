@@ -76,6 +76,12 @@ bool check_aloud(const Stage& stage, const CheckOptions& options) {
 }  // namespace
 
 int run_overview() {
+  if (kit::root_is_installed()) {
+    fmt::print(
+        "`histeq --help` lists the commands. To do the labs, work in a checkout of the kit, or "
+        "set\nHISTEQ_ROOT to one.\n");
+    return 0;
+  }
   const std::vector<Lab> course = read_course();
   for (const Lab& lab : course) {
     std::string names;

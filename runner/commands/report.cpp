@@ -37,8 +37,6 @@ int compare(const ReportCommand& command) {
 }
 
 std::string measure(const ReportCommand& command, const std::vector<Lab>& course) {
-  if (command.solutions && !fs::exists(kit::root() / "solutions"))
-    throw InputError("this copy of the kit has no solutions: leave --solutions out");
   const std::vector<Stage> stages = select_stages(course, "");
   const Machine machine = Machine::best();
   const Roster roster(course, stages, {command.solutions, true, machine.backend == Backend::gpu},

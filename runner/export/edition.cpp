@@ -22,11 +22,6 @@ constexpr std::array kParts{".clang-format", ".clangd",        ".devcontainer",
                             "histeq",        "reference",      "report_template",
                             "runner"};
 
-// These are about what students are not given.
-constexpr std::array kInstructorsPages{"docs/Doxyfile",   "docs/adding-a-lab.md",
-                                       "docs/grading.md", "docs/instructors.md",
-                                       "docs/library.md", "docs/site_links.sed"};
-
 bool is_leftover(const fs::path& file) {
   const std::string name = file.filename();
   return name.starts_with('.') || name.starts_with('#') || name.ends_with('~') ||
@@ -65,7 +60,6 @@ void add_lab(Edition& edition, const Lab& lab) {
 Edition kit_with_starters(const std::vector<Lab>& course) {
   Edition edition;
   for (const char* part : kParts) add(edition, kit::root() / part);
-  for (const char* page : kInstructorsPages) edition.erase(page);
   for (const Lab& lab : course) add_lab(edition, lab);
   return edition;
 }

@@ -105,8 +105,7 @@ std::string note_on(const HandedFile& chosen, const Files& candidates, bool is_e
 
 // All that a stage is judged by, other than its own files. Points and hints are not.
 std::string rubric_of(const Stage& stage) {
-  if (!fs::exists(stage.file(true)))
-    throw InputError("grading needs the solutions, and there is no {}", display(stage.file(true)));
+  if (!fs::exists(stage.file(true))) throw InputError("there is no {}", display(stage.file(true)));
   std::string text =
       fmt::format("{} {} {} {} {} {} {}", kExaminerVersion, stage.id(), stage.kind, stage.block,
                   fmt::join(stage.blocks, ","), source_fingerprint(stage.file(true)),

@@ -18,7 +18,7 @@ Case timed_case(const Kind& kind) {
   // A landscape has no edges to find.
   const std::string scene = kind.profile_case.scene == "shapes" ? "shapes" : "photo";
   if (kind.timing.repeat == 1) return {kHeadlineSize, scene};
-  return {.size = {1920, 1080}, .scene = scene, .repeat = 8};
+  return {.size = {1280, 720}, .scene = scene, .repeat = std::min(kind.timing.repeat, 16U)};
 }
 
 }  // namespace

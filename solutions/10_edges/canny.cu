@@ -102,8 +102,7 @@ __global__ void keep_linked(std::uint8_t* edges, int* parents, histeq::List<int>
 }
 
 struct Workspace {
-  explicit Workspace(std::size_t pixels)
-      : parents(pixels), weak(pixels) {}
+  explicit Workspace(std::size_t pixels) : parents(pixels), weak(pixels) {}
 
   histeq::DeviceArray<int> parents;
   histeq::ListStorage<int> weak;

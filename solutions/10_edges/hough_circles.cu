@@ -42,12 +42,14 @@ __global__ void score(const unsigned* votes, ClampedImage image, unsigned* score
   unsigned rows[kStrip + 4] = {};
   for (int i = 0; i < kStrip + 4; ++i) {
     for (int right = -2; right <= 2; ++right) {
-      if (image.has(x + right, top + i - 2)) rows[i] += votes[(top + i - 2) * image.width + x + right];
+      if (image.has(x + right, top + i - 2))
+        rows[i] += votes[(top + i - 2) * image.width + x + right];
     }
   }
   for (int i = 0; i < kStrip; ++i) {
     if (image.has(x, top + i))
-      scores[(top + i) * image.width + x] = rows[i] + rows[i + 1] + rows[i + 2] + rows[i + 3] + rows[i + 4];
+      scores[(top + i) * image.width + x] =
+          rows[i] + rows[i + 1] + rows[i + 2] + rows[i + 3] + rows[i + 4];
   }
 }
 

@@ -73,8 +73,7 @@ __global__ void find_peaks(const unsigned* votes, unsigned bins, unsigned thresh
 }
 
 struct Workspace {
-  Workspace(unsigned pixels, unsigned cells)
-      : points(pixels), votes(cells), peaks(cells) {}
+  Workspace(unsigned pixels, unsigned cells) : points(pixels), votes(cells), peaks(cells) {}
 
   histeq::ListStorage<ushort2> points;
   histeq::DeviceArray<unsigned> votes;

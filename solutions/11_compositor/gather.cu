@@ -23,7 +23,8 @@ struct alignas(8) Tap {
 };
 
 // The taps of pixel i are those from starts[i] up to starts[i + 1].
-__global__ void gather(const Rgba* frame, const unsigned* starts, const Tap* taps, Rgba* panorama, std::size_t pixels) {
+__global__ void gather(const Rgba* frame, const unsigned* starts, const Tap* taps, Rgba* panorama,
+                       std::size_t pixels) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i >= pixels) return;
   Rgba sum = histeq::kOpaqueBlack;
@@ -54,7 +55,8 @@ struct InverseMap {
 
 // All that one frame needs while it is on the device.
 struct Slot {
-  Slot(std::size_t frame_pixels, std::size_t panorama_pixels) : frame(frame_pixels), panorama(panorama_pixels) {}
+  Slot(std::size_t frame_pixels, std::size_t panorama_pixels)
+      : frame(frame_pixels), panorama(panorama_pixels) {}
 
   DeviceArray<Rgba> frame, panorama;
   histeq::Stream stream = histeq::new_stream();
@@ -63,11 +65,13 @@ struct Slot {
 constexpr unsigned kSlots = 3;
 
 struct Resident {
-  Resident(std::span<const Rgba> frames, std::span<const MapEntry> map, std::span<Rgba> panoramas, unsigned count, cudaStream_t stream)
+  Resident(std::span<const Rgba> frames, std::span<const MapEntry> map, std::span<Rgba> panoramas,
+           unsigned count, cudaStream_t stream)
       : pinned_frames(histeq::pin(frames.data(), frames.size_bytes())),
         pinned_panoramas(histeq::pin(panoramas.data(), panoramas.size_bytes())),
         inverse(map, panoramas.size() / count, stream) {
-    for (unsigned i = 0; i < kSlots; ++i) slots.emplace_back(frames.size() / count, panoramas.size() / count);
+    for (unsigned i = 0; i < kSlots; ++i)
+      slots.emplace_back(frames.size() / count, panoramas.size() / count);
   }
 
   histeq::Pin pinned_frames, pinned_panoramas;
@@ -78,12 +82,16 @@ struct Resident {
 void composite(const Rgba* frames, std::size_t frame_pixels, unsigned frame_count,
                const MapEntry* map, std::size_t map_entries, Rgba* panoramas,
                std::size_t panorama_pixels, histeq::Launch launch) {
-  const Resident& kept = histeq::keep<Resident>(launch, std::span(frames, frame_count * frame_pixels), std::span(map, map_entries), std::span(panoramas, frame_count * panorama_pixels), frame_count, launch.stream);
+  const Resident& kept = histeq::keep<Resident>(
+      launch, std::span(frames, frame_count * frame_pixels), std::span(map, map_entries),
+      std::span(panoramas, frame_count * panorama_pixels), frame_count, launch.stream);
   const unsigned threads = launch.block_size;
   for (unsigned i = 0; i < frame_count; ++i) {
     const auto& [frame, panorama, stream] = kept.slots[i % kSlots];
     frame.upload(frames + i * frame_pixels, stream.get());
-    gather<<<histeq::blocks_for(panorama_pixels, threads), threads, 0, stream.get()>>>(frame.get(), kept.inverse.starts.get(), kept.inverse.taps.get(), panorama.get(), panorama_pixels);
+    gather<<<histeq::blocks_for(panorama_pixels, threads), threads, 0, stream.get()>>>(
+        frame.get(), kept.inverse.starts.get(), kept.inverse.taps.get(), panorama.get(),
+        panorama_pixels);
     HISTEQ_CHECK(cudaGetLastError());
     panorama.download(panoramas + i * panorama_pixels, stream.get());
   }

@@ -1,5 +1,5 @@
-// Blocks of many threads, so that every lane of a warp works, and a sum that neither races nor carries.
-// Flaw: every frame still allocates its buffers, and uploads a map that has not changed.
+// Blocks of many threads, so that every lane of a warp works, and a sum that neither races nor
+// carries. Flaw: every frame still allocates its buffers, and uploads a map that has not changed.
 #include <histeq/lab.cuh>
 
 using histeq::DeviceArray;
@@ -44,8 +44,10 @@ void composite(const Rgba* frames, std::size_t frame_pixels, unsigned frame_coun
     const DeviceArray<Rgba> panorama(panorama_pixels);
     frame.upload(frames + i * frame_pixels, launch.stream);
     entries.upload(map, launch.stream);
-    clear<<<histeq::blocks_for(panorama_pixels, threads), threads, 0, launch.stream>>>(panorama.get(), panorama_pixels);
-    scatter<<<histeq::blocks_for(map_entries, threads), threads, 0, launch.stream>>>(frame.get(), entries.get(), map_entries, panorama.get());
+    clear<<<histeq::blocks_for(panorama_pixels, threads), threads, 0, launch.stream>>>(
+        panorama.get(), panorama_pixels);
+    scatter<<<histeq::blocks_for(map_entries, threads), threads, 0, launch.stream>>>(
+        frame.get(), entries.get(), map_entries, panorama.get());
     HISTEQ_CHECK(cudaGetLastError());
     panorama.download(panoramas + i * panorama_pixels, launch.stream);
     HISTEQ_CHECK(cudaStreamSynchronize(launch.stream));

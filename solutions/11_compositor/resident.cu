@@ -1,5 +1,6 @@
-// All that does not change from frame to frame is done once: allocating, pinning, and uploading the map.
-// Flaw: each pixel is cleared and then changed by atomics, and the link works one way at a time.
+// All that does not change from frame to frame is done once: allocating, pinning, and uploading the
+// map. Flaw: each pixel is cleared and then changed by atomics, and the link works one way at a
+// time.
 #include <histeq/lab.cuh>
 #include <span>
 
@@ -36,7 +37,8 @@ __global__ void scatter(const Rgba* frame, const MapEntry* map, std::size_t entr
 }
 
 struct Resident {
-  Resident(std::span<const Rgba> frames, std::span<const MapEntry> map, std::span<Rgba> panoramas, unsigned count, cudaStream_t stream)
+  Resident(std::span<const Rgba> frames, std::span<const MapEntry> map, std::span<Rgba> panoramas,
+           unsigned count, cudaStream_t stream)
       : pinned_frames(histeq::pin(frames.data(), frames.size_bytes())),
         pinned_panoramas(histeq::pin(panoramas.data(), panoramas.size_bytes())),
         entries(map.size()),
@@ -53,12 +55,16 @@ struct Resident {
 void composite(const Rgba* frames, std::size_t frame_pixels, unsigned frame_count,
                const MapEntry* map, std::size_t map_entries, Rgba* panoramas,
                std::size_t panorama_pixels, histeq::Launch launch) {
-  const Resident& kept = histeq::keep<Resident>(launch, std::span(frames, frame_count * frame_pixels), std::span(map, map_entries), std::span(panoramas, frame_count * panorama_pixels), frame_count, launch.stream);
+  const Resident& kept = histeq::keep<Resident>(
+      launch, std::span(frames, frame_count * frame_pixels), std::span(map, map_entries),
+      std::span(panoramas, frame_count * panorama_pixels), frame_count, launch.stream);
   const unsigned threads = launch.block_size;
   for (unsigned i = 0; i < frame_count; ++i) {
     kept.frame.upload(frames + i * frame_pixels, launch.stream);
-    clear<<<histeq::blocks_for(panorama_pixels, threads), threads, 0, launch.stream>>>(kept.panorama.get(), panorama_pixels);
-    scatter<<<histeq::blocks_for(map_entries, threads), threads, 0, launch.stream>>>(kept.frame.get(), kept.entries.get(), map_entries, kept.panorama.get());
+    clear<<<histeq::blocks_for(panorama_pixels, threads), threads, 0, launch.stream>>>(
+        kept.panorama.get(), panorama_pixels);
+    scatter<<<histeq::blocks_for(map_entries, threads), threads, 0, launch.stream>>>(
+        kept.frame.get(), kept.entries.get(), map_entries, kept.panorama.get());
     HISTEQ_CHECK(cudaGetLastError());
     kept.panorama.download(panoramas + i * panorama_pixels, launch.stream);
   }

@@ -58,7 +58,8 @@ TEST(CaseStudyBench, PrintsCountsAndCpuTimesWithNoGpu) {
   const Ran edges = run_histeq(folder, {"bench", "10/canny", "--solutions", "--sizes", "70x45"});
   EXPECT_EQ(edges.status, 0) << edges.errors;
   EXPECT_THAT(edges.output, testing::ContainsRegex("plain CPU +OpenCV\ncanny "));
-  const Ran stitched = run_histeq(folder, {"bench", "11/gather", "--solutions", "--sizes", "70x45"});
+  const Ran stitched =
+      run_histeq(folder, {"bench", "11/gather", "--solutions", "--sizes", "70x45"});
   EXPECT_EQ(stitched.status, 0) << stitched.errors;
   EXPECT_THAT(stitched.output, HasSubstr("peer/slow_compositor/butted/70x45"));
   EXPECT_THAT(stitched.output, HasSubstr("11_compositor/resident/butted/70x45"));

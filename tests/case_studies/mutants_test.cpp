@@ -61,10 +61,11 @@ INSTANTIATE_TEST_SUITE_P(, StudyMutants, testing::ValuesIn(kMutants),
 
 TEST(Blur, NeedsATile) {
   const Stage stage = stage_named("10/blur");
-  const fs::path file = changed_solution(stage, "const unsigned* words = &tile[row + down][lane];",
-                                         "const auto* line = pixels + mirrored(top + row + down - 1, height) * width;"
-                                         "unsigned words[3];"
-                                         "for (int i = 0; i < 3; ++i) words[i] = load_word(line, left + 4 * (lane + i - 1), width);");
+  const fs::path file = changed_solution(
+      stage, "const unsigned* words = &tile[row + down][lane];",
+      "const auto* line = pixels + mirrored(top + row + down - 1, height) * width;"
+      "unsigned words[3];"
+      "for (int i = 0; i < 3; ++i) words[i] = load_word(line, left + 4 * (lane + i - 1), width);");
   EXPECT_THAT(check_stage(stage, file, {.only_block = 256}).detail, HasSubstr("from a tile"));
 }
 
@@ -89,8 +90,8 @@ TEST(SlowCompositor, ShowsItsIdleLanesAndItsUploadsInAProfile) {
 
 TEST(SlowCompositor, StillNeedsFullBlocksOnceItsSumIsRight) {
   const Stage stage = stage_named("11/launch_shape");
-  const Verdict verdict =
-      check_stage(stage, changed_solution(stage, "= launch.block_size;", "= 1;"), {.only_block = 256});
+  const Verdict verdict = check_stage(
+      stage, changed_solution(stage, "= launch.block_size;", "= 1;"), {.only_block = 256});
   EXPECT_EQ(verdict.status, Status::wrong_technique);
   EXPECT_THAT(verdict.detail, HasSubstr("31 lanes"));
 }

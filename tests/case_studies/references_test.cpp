@@ -31,7 +31,8 @@ std::string differences(Size size, const Bytes& rgb, unsigned line_threshold) {
 
 RC_GTEST_PROP(Edges, EqualOpenCvOnSmallImages, ()) {
   const Size size{*rc::gen::inRange(1U, 70U), *rc::gen::inRange(1U, 70U)};
-  const std::string scene = *rc::gen::element<std::string>("noise", "two_level", "shapes", "snakes");
+  const std::string scene =
+      *rc::gen::element<std::string>("noise", "two_level", "shapes", "snakes");
   const Bytes rgb = as_rgb(make_scene(scene, size, *rc::gen::arbitrary<std::uint32_t>()));
   RC_ASSERT(differences(size, rgb, *rc::gen::inRange(0U, 20U)).empty());
 }
@@ -44,7 +45,8 @@ TEST(Edges, EqualOpenCvOnALargeImage) {
 // Runs the solutions too, on the GPU if there is one.
 TEST(Edges, EqualOpenCvOnYourPhotographs) {
   const char* folder = std::getenv("HISTEQ_PHOTOS");
-  if (folder == nullptr) GTEST_SKIP() << "HISTEQ_PHOTOS names no folder of 8-bit gray or RGB images";
+  if (folder == nullptr)
+    GTEST_SKIP() << "HISTEQ_PHOTOS names no folder of 8-bit gray or RGB images";
   const Machine machine = Machine::best();
   Worker worker({machine.backend, Seconds(600)});
   for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
@@ -96,7 +98,8 @@ TEST(Circles, ArePlantedOnesWithinAPixel) {
   std::uint32_t seed = kDefaultSeed;
   for (const Size size : {kHeadlineSize, Size{197, 170}, Size{800, 534}, Size{1283, 719}}) {
     const std::vector<Disc> discs = planted_discs(size, seed);
-    const Job job = find_kind("hough_circles").make({.size = size, .scene = "shapes", .seed = seed++});
+    const Job job =
+        find_kind("hough_circles").make({.size = size, .scene = "shapes", .seed = seed++});
     const std::vector<Circle> circles = listed_in<Circle>(*job.buffers.back().data);
     EXPECT_GE(discs.size(), 5);
     EXPECT_EQ(found_within(1, discs, circles), discs.size()) << to_string(size);

@@ -28,5 +28,6 @@ __global__ void smooth(const std::uint8_t* pixels, int width, int height, std::u
 
 void blur(const std::uint8_t* pixels, unsigned width, unsigned height, std::uint8_t* out,
           histeq::Launch launch) {
-  smooth<<<dim3((width + 15) / 16, (height + 15) / 16), launch.block_size>>>(pixels, width, height, out);
+  smooth<<<dim3((width + 15) / 16, (height + 15) / 16), launch.block_size>>>(pixels, width, height,
+                                                                             out);
 }

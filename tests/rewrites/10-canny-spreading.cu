@@ -49,7 +49,8 @@ void canny(const std::uint8_t* pixels, unsigned width, unsigned height, std::uin
   std::uint8_t* before = edges;
   auto* after = reinterpret_cast<std::uint8_t*>(flag + 1);
   const unsigned blocks = histeq::blocks_for(width * height, launch.block_size);
-  mark<<<dim3((width + 15) / 16, (height + 15) / 16), launch.block_size>>>({pixels, width, height}, edges);
+  mark<<<dim3((width + 15) / 16, (height + 15) / 16), launch.block_size>>>({pixels, width, height},
+                                                                           edges);
   for (int changed = 1; changed != 0; std::swap(before, after)) {
     cudaMemset(flag, 0, sizeof(int));
     spread<<<blocks, launch.block_size>>>({before, width, height}, after, flag);

@@ -12,7 +12,8 @@
 
 namespace histeq {
 
-/// Sobel's gradient at the middle of a 3 x 3 window, given `at(right, down)` for offsets of -1 to 1.
+/// Sobel's gradient at the middle of a 3 x 3 window, given `at(right, down)` for offsets of -1
+/// to 1.
 template <class At>
 __device__ Gradient sobel(At at) {
   return {at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1),
@@ -121,7 +122,8 @@ __global__ void place_each(List<Shape> found, Ranking<Shape>* ranking) {
         const unsigned other = first + k * warpSize + lane;
         others[k] = found.items[other < count ? other : i];
       }
-      for (const Shape& other : others) place += __popc(__ballot_sync(~0U, comes_before(other, mine)));
+      for (const Shape& other : others)
+        place += __popc(__ballot_sync(~0U, comes_before(other, mine)));
     }
     if (lane == 0 && place < kMostRanked) ranking->strongest[place] = mine;
   }

@@ -33,9 +33,9 @@ struct Line {
   std::uint32_t bin;    ///< Its distance from the origin, plus the image's width and height.
 };
 
-inline constexpr unsigned kMostRadius = 1022;  ///< With a bin on each side, 1,024 bins hold all.
-inline constexpr unsigned kCentreVotes = 5000;   ///< A centre's score must be above this.
-inline constexpr int kCentreSpacing = 6;       ///< It must be the best this far each way.
+inline constexpr unsigned kMostRadius = 1022;   ///< With a bin on each side, 1,024 bins hold all.
+inline constexpr unsigned kCentreVotes = 5000;  ///< A centre's score must be above this.
+inline constexpr int kCentreSpacing = 6;        ///< It must be the best this far each way.
 
 /// A circle, or a centre that has no radius yet.
 struct Circle {

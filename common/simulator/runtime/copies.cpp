@@ -114,7 +114,7 @@ void copy(Runtime& state, const Rows& to, Rows from, cudaMemcpyKind kind, cudaSt
                   target.mark(footprint, kWrites);
                   origin.mark(footprint, kReads);
                   if (type == Work::Type::upload)
- runtime().count(Counter::upload_bytes, to.width * to.height);
+                    runtime().count(Counter::upload_bytes, to.width * to.height);
                   if (type == Work::Type::download)
                     runtime().count(Counter::download_bytes, to.width * to.height);
                   if (type != Work::Type::other && (target.is_pageable() || origin.is_pageable()))
