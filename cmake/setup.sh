@@ -100,6 +100,7 @@ set_up() {
     configure "$1" && return
   fi
   mapfile -t from_conda < <(packages_in "${files[@]}")
+  have git || from_conda+=(git) # CMake fetches stb with it.
   say "the toolkit and the libraries take about 1.7 GB"
   install_with_conda "$environment" "${from_conda[@]}"
   use_environment

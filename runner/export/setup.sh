@@ -4,7 +4,8 @@ set -euo pipefail
 umask 022
 
 apt-get update -qq
-DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ca-certificates curl
+DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+  ca-certificates curl libstb-dev
 id histeq-student &>/dev/null || useradd --system --user-group --no-create-home histeq-student
 
 # Students' code needs the compiler and the workers, and must not see the rest.

@@ -37,6 +37,18 @@ TEST(Statement, AComparisonFollowsTheData) {
   EXPECT_THAT(against_cub(97), HasSubstr("level within noise"));
 }
 
+TEST(Statement, TheStartIsRepaidAgainstTheCpuCodeThatTheFileHas) {
+  std::vector<std::string> entries{
+      timed("07_transfers/graph/photo/3840x2160/256/frames:32", 9, "host_to_host"),
+      timed("floor/phase_kernels/photo/3840x2160", 1, "host_to_host"),
+      timed("floor/phase_context/photo/3840x2160", 1, "cold_start")};
+  EXPECT_THAT(text_of(evidence_of(results_json(entries))),
+              HasSubstr("the plain CPU code, the start"));
+  entries.push_back(timed("peer/tuned_equalize_frames/photo/3840x2160/frames:32", 99, "cpu"));
+  EXPECT_THAT(text_of(evidence_of(results_json(entries))),
+              HasSubstr("the tuned CPU code, the start"));
+}
+
 TEST(Statement, DifferentInputsAreNeverCompared) {
   EXPECT_THAT(
       said({"compare", "08/fused", "peer/cub"},

@@ -42,7 +42,8 @@ TEST(Installed, TheRunnerMayBeMovedAndUsesItsOwnKitWithoutWritingToIt) {
               source_files(kit::root() / file.lexically_relative(share)).size())
         << file << " lacks a header";
   }
-  EXPECT_TRUE(histeq({"equalize", share / "docs/comparison.png", "-o", "out.jpg"}).succeeded);
+  EXPECT_TRUE(
+      histeq({"equalize", kit::root() / "tests/images/halves.jpg", "-o", "out.jpg"}).succeeded);
   const Finished checked = histeq({"check", "01/table", "--solutions"});
   EXPECT_TRUE(checked.succeeded) << checked.output;
   EXPECT_TRUE(fs::exists(folder / "cache/histeq/stages"));
