@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <functional>
 #include <set>
 #include <sstream>
 
@@ -34,8 +36,8 @@ std::optional<double> number_in(const std::string& cell) {
   double value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value,
                                             std::chars_format::fixed);
-  return error == std::errc{} && end == digits.data() + digits.size() ? std::optional(value)
-                                                                      : std::nullopt;
+  const bool is_whole_cell = error == std::errc{} && end == digits.data() + digits.size();
+  return is_whole_cell && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 std::string last_digits(const std::string& text) {
@@ -78,23 +80,29 @@ Gradebook::Gradebook(const fs::path& file, const Lab& lab, const std::string& co
     : sheet_(read_sheet(file)) {
   find_header();
   canvas_ids_ = heading("student") || heading("lastname") ? heading("id") : std::nullopt;
-  for (std::size_t row = header_ + 1; row < sheet_.rows(); ++row) {
-    if (lower_case(sheet_.at(row, heading("student").value_or(0))) == "points possible") {
-      points_possible_ = row;
-    } else if (!canvas_ids_ || !sheet_.at(row, *canvas_ids_).empty()) {
-      students_.push_back(row);
-    }
-  }
+  first_column_ = heading("student").value_or(heading("identifier").value_or(0));
+  std::vector<std::size_t> others;
+  for (std::size_t row = header_ + 1; row < sheet_.rows(); ++row)
+    (canvas_ids_ && sheet_.at(row, *canvas_ids_).empty() ? others : students_).push_back(row);
   if (students_.empty()) throw InputError("it has no row for any student");
-  is_worksheet_ = !canvas_ids_ && 2 * std::ranges::count_if(students_, [&](std::size_t row) {
-                                    return is_participant(sheet_.at(row, 0));
-                                  }) > std::ssize(students_);
-  if (is_worksheet_)
-    std::erase_if(students_, [&](std::size_t row) { return !is_participant(sheet_.at(row, 0)); });
+  const auto has_participant = [&](std::size_t row) {
+    return is_participant(sheet_.at(row, first_column_));
+  };
+  is_worksheet_ =
+      !canvas_ids_ && 2 * std::ranges::count_if(students_, has_participant) > std::ssize(students_);
+  if (is_worksheet_) std::erase_if(students_, std::not_fn(has_participant));
   column_ = choose_column(lab, column);
-  if (const std::string most = maximum(students_.front()); !most.empty() && !number_in(most))
-    throw InputError("the most points for '{}' are '{}', which is not a plain number",
-                     sheet_.at(header_, column_), most);
+
+  // Canvas's "Points Possible", however it is spelt, is the row of no student that has a figure.
+  for (const std::size_t row : others) {
+    const bool has_figure = sheet_.at(row, column_).find_first_of(kDigits) != std::string::npos;
+    if (has_figure && !points_possible_ && row < students_.front()) points_possible_ = row;
+  }
+  for (const std::size_t row : students_) {
+    if ((is_worksheet_ || points_possible_) && !number_in(maximum(row)))
+      throw InputError("the most points for '{}' are '{}', which is not a plain number",
+                       sheet_.at(header_, column_), maximum(row));
+  }
 } catch (const InputError& error) {
   throw InputError("{}: {}", display(file), printable(error.what()));
 }
@@ -166,14 +174,16 @@ std::string Gradebook::maximum(std::size_t row) const {
 }
 
 std::string Gradebook::name_of(std::size_t row) const {
-  return sheet_.at(row, 0) + " " + sheet_.at(row, 1);
+  return sheet_.at(row, first_column_) + " " + sheet_.at(row, first_column_ + 1);
 }
 
 // What a row's student may be called: an id, a login, an address or a name.
 std::vector<std::string> Gradebook::keys_of(std::size_t row) const {
   std::set<std::string> keys{name_key(name_of(row))};
-  if (canvas_ids_) keys.insert("id " + sheet_.at(row, *canvas_ids_));
-  if (is_worksheet_) keys.insert("id " + last_digits(sheet_.at(row, 0)));
+  // A spreadsheet may have made 11.0 of an id.
+  if (const std::string id = canvas_ids_ ? sheet_.at(row, *canvas_ids_) : ""; !id.empty())
+    keys.insert("id " + id.substr(0, id.size() - (id.ends_with(".0") ? 2 : 0)));
+  if (is_worksheet_) keys.insert("id " + last_digits(sheet_.at(row, first_column_)));
   for (std::size_t column = 0; column < column_ && !is_assignment(sheet_.at(header_, column));
        ++column) {
     const std::string cell = sheet_.at(row, column);

@@ -36,6 +36,7 @@ class Gradebook {
 
   Sheet sheet_;
   std::size_t header_ = 0;
+  std::size_t first_column_ = 0;
   std::vector<std::size_t> students_;
   std::optional<std::size_t> canvas_ids_;
   std::optional<std::size_t> points_possible_;

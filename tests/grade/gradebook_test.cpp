@@ -38,7 +38,9 @@ TEST(Gradebook, FillsOneCanvasColumnAndLeavesEveryOtherByte) {
   const std::string title = "\xEF\xBB\xBFGrades, autumn\n\n";
   for (const std::string& csv :
        {std::string(kCanvas), title + replace_all(kCanvas, "\n", "\r\n,,,\r\n"),
-        replace_all(kCanvas, ",", ";"), replace_all(kCanvas, ",", "\t"), lower_case(kCanvas)}) {
+        replace_all(kCanvas, ",", ";"), replace_all(kCanvas, ",", "\t"), lower_case(kCanvas),
+        replace_all(kCanvas, "Points Possible", "Mögliche Punkte"),
+        replace_all(kCanvas, ",11,", ",11.0,")}) {
     const std::string form = replace_all(csv, "cell", "CELL");
     EXPECT_EQ(filled(replace_all(form, "CELL", ""), grades).csv, replace_all(form, "CELL", "12.5"));
   }
@@ -89,6 +91,9 @@ TEST(Gradebook, NamesTheCauseWhereItWouldHaveToGuess) {
   EXPECT_THAT(error(replace_all(kCanvas, "20.00", "1.000")), HasSubstr("not a plain number"));
   EXPECT_THAT(error("Identifier,Full name,Grade,Scale,Changeable\nParticipant 1,Ann,,Good,Yes\n"),
               HasSubstr("on a scale"));
+  EXPECT_THAT(error("Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Ann,,10\nParticipant "
+                    "2,Bo,,NaN\n"),
+              HasSubstr("'NaN'"));
   EXPECT_THAT(error(std::string("\xFF\xFES\0", 4)), HasSubstr("UTF-16"));
   EXPECT_THAT(error(""), HasSubstr("no rows"));
 }
