@@ -90,7 +90,7 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
   return {*stage};
 }
 
-const Lab& select_lab(const std::vector<Lab>& course, const std::string& selector) {
+Lab select_lab(const std::vector<Lab>& course, const std::string& selector) {
   return *find_lab(course, select_stages(course, selector).front().lab);
 }
 

@@ -71,7 +71,7 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
 const Stage* previous_stage(const std::vector<Stage>& all, const Stage& stage);
 
 /// The lab that `LAB` names. @throws InputError.
-const Lab& select_lab(const std::vector<Lab>& course, const std::string& selector);
+Lab select_lab(const std::vector<Lab>& course, const std::string& selector);
 
 /// The one stage that `LAB/STAGE` names. @throws InputError.
 Stage select_stage(const std::vector<Lab>& course, const std::string& selector);

@@ -24,9 +24,9 @@ int run_autograde(const AutogradeCommand& command) {
     return 0;
   }
   const HandIn hand_in = take_in_one(root / "submission", folder);
-  const Lab& lab = settings.lab.empty()
-                       ? lab_of_assignment(course, root / "submission_metadata.json", hand_in)
-                       : select_lab(course, settings.lab);
+  const Lab lab = settings.lab.empty()
+                      ? lab_of_assignment(course, root / "submission_metadata.json", hand_in)
+                      : select_lab(course, settings.lab);
   std::vector<Grade> grades = begin_grades({hand_in}, lab, folder);
   // One at a time, since a single Thrust file takes most of the default container's memory.
   grade_pieces({lab, folder, sandbox, {}}, pieces_of(grades), 1);

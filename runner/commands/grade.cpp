@@ -63,7 +63,7 @@ std::size_t print_summary(const std::vector<Grade>& grades, const Lab& lab,
 
 int run_grade(const GradeCommand& command) {
   const std::vector<Lab> course = read_course();
-  const Lab& lab = select_lab(course, command.lab);
+  const Lab lab = select_lab(course, command.lab);
   if (!fs::exists(command.submissions)) throw InputError("there is no {}", command.submissions);
   if (is_within(fs::weakly_canonical(fs::absolute(command.output)),
                 fs::canonical(command.submissions)))
@@ -90,8 +90,9 @@ int run_grade(const GradeCommand& command) {
   folder.publish("grades.csv", to_csv(grades, lab));
   folder.publish("grades.json", to_json(grades, folder));
   publish_pages(grades, lab, folder);
-  const std::size_t held =
-      print_summary(grades, lab, command.slurm ? "add --on gpu to ask Slurm for GPUs" : no_speed);
+  const std::size_t held = print_summary(
+      grades, lab,
+      command.slurm ? "no task timed them on a GPU, which --on gpu asks Slurm for" : no_speed);
   if (gradebook) {
     const Gradebook::Filled filled = gradebook->fill(grades);
     folder.publish("gradebook.csv", filled.csv);

@@ -7,7 +7,7 @@ namespace histeq {
 
 int run_submit(const SubmitCommand& command) {
   const std::vector<Lab> course = read_course();
-  const auto& [lab, title, stages] = select_lab(course, command.lab);
+  const auto [lab, title, stages] = select_lab(course, command.lab);
   const fs::path output = command.output.empty() ? unused_name("submission-" + lab, {".zip"})
                                                  : fs::path(command.output);
   if (output.extension() != ".zip") throw InputError("-o must name a .zip file");

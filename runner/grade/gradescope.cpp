@@ -41,8 +41,8 @@ AutograderSettings AutograderSettings::read(const fs::path& file) {
   return {settings.at("lab"), settings.at("seed")};
 }
 
-const Lab& lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
-                             const HandIn& hand_in) {
+Lab lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
+                      const HandIn& hand_in) {
   const std::string title =
       fs::exists(metadata)
           ? Json::parse(read_file(metadata)).value("/assignment/title"_json_pointer, "")

@@ -21,8 +21,8 @@ struct AutograderSettings {
 
 /// The lab that the assignment's title names; failing that, the one that the files are for.
 /// @param metadata Gradescope's `submission_metadata.json`, which need not exist.
-const Lab& lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
-                             const HandIn& hand_in);
+Lab lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
+                      const HandIn& hand_in);
 
 /// The text of `results.json`. What is held has no score, where a zero would be wrong.
 std::string to_gradescope(const Grade& grade, const Lab& lab, const GradingFolder& folder);

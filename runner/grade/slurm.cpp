@@ -6,6 +6,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq::grade {
 namespace {
@@ -77,9 +78,10 @@ void grade_on_slurm(const GradingFolder& folder, const std::vector<Piece>& piece
   Command command{"sbatch"};
   if (wants_speed && !names_a_gpu) command.emplace_back("--gres=gpu:1");
   command.insert(command.end(), options.sbatch.begin(), options.sbatch.end());
-  command.insert(command.end(),
-                 {"--job-name=" + job_name(folder), fmt::format("--array=0-{}", tasks - 1),
-                  "--chdir=" + logs.string(), "--output=task-%a.log", logs / "task.sh"});
+  command.insert(
+      command.end(),
+      {"--job-name=" + job_name(folder), fmt::format("--array=0-{}", tasks - 1),
+       "--output=" + replace_all(logs.string(), "%", "%%") + "/task-%a.log", logs / "task.sh"});
   const Finished submitted = run(command, kCommandLimit);
   if (!submitted.succeeded) throw InputError("Slurm refused the job: {}", submitted.output);
   fmt::print(stderr,
