@@ -15,12 +15,12 @@ TEST(BreakEven, IsTheSizeFromWhichTheGpuWinsAndTheFramesThatRepayItsStart) {
         .first_call = microseconds + 500};
   };
   const std::vector<Result> results{timed("07/fast", 32, 200, 256),
-                                    timed("peer/cpu_equalize_frames", 32, 100),
+                                    timed("peer/tuned_equalize_frames", 32, 100),
                                     timed("07/fast", 64, 300, 256),
-                                    timed("peer/cpu_equalize_frames", 64, 400),
+                                    timed("peer/tuned_equalize_frames", 64, 400),
                                     timed("07/fast", 128, 600, 256),
                                     timed("07/slow", 128, 1700, 256),
-                                    timed("peer/cpu_equalize_frames", 128, 1600),
+                                    timed("peer/tuned_equalize_frames", 128, 1600),
                                     timed("floor/phase_context", 128, 9000),
                                     timed("floor/phase_first_launch", 128, 550)};
   const std::vector<BreakEven> evens = find_break_evens(results);

@@ -57,6 +57,25 @@ fs::path unused_name(const std::string& stem, std::initializer_list<const char*>
   return name + *extensions.begin();
 }
 
+fs::path set_aside(const fs::path& file, const std::string& suffix) {
+  fs::path aside =
+      unused_name(fs::path(file).replace_extension().string() + suffix, {file.extension().c_str()});
+  fs::rename(file, aside);
+  return aside;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::canonical(fs::temp_directory_path()) / "histeq-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    throw KitError("cannot make {}: {}", name, std::strerror(errno));
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 std::string display(const fs::path& path) {
   if (!path.is_absolute()) return path.string();
   const fs::path relative = path.lexically_normal().lexically_relative(fs::current_path());

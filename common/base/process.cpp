@@ -105,6 +105,7 @@ Seconds Child::account_for(Seconds waited) {
 }
 
 bool Child::await(int descriptor, Seconds limit) {
+  broken_limit_.clear();
   Seconds spent{0};
   unsigned ticks = 0;
   auto last_tick = Clock::now();

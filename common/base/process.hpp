@@ -64,7 +64,7 @@ class Child {
   /// Kills it now. @returns its `waitpid` status.
   int stop();
 
-  /// Which bound made await() give up, as in "after 20 s"; empty if none has.
+  /// Which bound made the last await() give up, as in "after 20 s"; empty if none did.
   [[nodiscard]] const std::string& broken_limit() const { return broken_limit_; }
 
   /// Sends a signal to the child and all that it started.

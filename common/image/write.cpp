@@ -2,6 +2,7 @@
 #include <map>
 
 #include "common/base/parallel.hpp"
+#include "common/base/text.hpp"
 #include "common/image/codecs.hpp"
 
 namespace histeq {
@@ -89,11 +90,7 @@ void write_bytes(const fs::path& path, const Bytes& file) {
 
 }  // namespace
 
-std::string lower_extension(const fs::path& path) {
-  std::string extension = path.extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
+std::string lower_extension(const fs::path& path) { return lower_case(path.extension()); }
 
 bool names_a_format(const fs::path& path) { return format_of(path) != nullptr; }
 

@@ -44,8 +44,12 @@ std::vector<fs::path> system_paths() {
       },
       &paths);
   for (fs::path& path : paths) path = (path / "x").lexically_normal().parent_path();
-  std::erase_if(paths, [](const fs::path& path) {
-    return !path.is_absolute() || path == "/" || !fs::exists(path);
+  // A compiler in ~/bin must not bring other classes' grades into view.
+  const char* home = std::getenv("HOME");
+  std::erase_if(paths, [&](const fs::path& path) {
+    const bool is_too_wide =
+        path == "/" || (home != nullptr && path != "/usr" && is_within(home, path));
+    return !path.is_absolute() || is_too_wide || !fs::exists(path);
   });
   return paths;
 }

@@ -1,9 +1,5 @@
 #include "runner/grade/examiner.hpp"
 
-#include <cstdlib>
-#include <cstring>
-
-#include "common/base/errors.hpp"
 #include "runner/check/explain.hpp"
 #include "runner/check/technique.hpp"
 #include "runner/grade/choice.hpp"
@@ -15,25 +11,6 @@ namespace {
 // What a file that needs more than the simulator's sm_80 is tried for, where there is no GPU.
 constexpr int kHopper = 90;
 
-// On the node's own disk, under a name that is safe in the shell that nvcc starts.
-class WorkFolder {
- public:
-  WorkFolder() {
-    std::string name = fs::canonical(fs::temp_directory_path()) / "histeq-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
-      throw KitError("cannot make {}: {}", name, std::strerror(errno));
-    path = name;
-  }
-  WorkFolder(const WorkFolder&) = delete;
-  WorkFolder& operator=(const WorkFolder&) = delete;
-  ~WorkFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
-
 // One piece, laid out in a folder of its own.
 class Desk {
  public:
@@ -43,8 +20,8 @@ class Desk {
         stage_(setting.stage_of(piece)),
         kind_(find_kind(stage_.kind)) {
     for (const auto& [path, contents] : piece.files)
-      write_file(folder_.path / path, setting.folder.kept(contents));
-    setting.sandbox.admit_to(folder_.path);
+      write_file(folder_.path() / path, setting.folder.kept(contents));
+    setting.sandbox.admit_to(folder_.path());
   }
 
   Judgement simulate() {
@@ -53,7 +30,7 @@ class Desk {
       module_for_both_ = compile(setting_.machine.target.with_simulator(), ignored);
     const fs::path module =
         module_for_both_.empty() ? compile(Target::simulator(), verdict) : module_for_both_;
-    if (module.empty()) return judgement_of(unless_beyond_the_simulator(verdict), folder_.path);
+    if (module.empty()) return judgement_of(unless_beyond_the_simulator(verdict), folder_.path());
 
     const fs::path helper = compile_helper(kind_, Target::simulator());
     StageRunner simulator(kind_, {module, 0, helper},
@@ -64,7 +41,7 @@ class Desk {
       answers_right = setting_.sweep(simulator, {}, ignored);
     }
     const bool technique_right = answers_right && count(simulator, verdict, answers_right);
-    Judgement judgement = judgement_of(verdict, folder_.path);
+    Judgement judgement = judgement_of(verdict, folder_.path());
     judgement.answers_right = answers_right;
     judgement.technique_right = technique_right;
     return judgement;
@@ -75,7 +52,7 @@ class Desk {
     Verdict verdict = blank();
     const fs::path module =
         module_for_both_.empty() ? compile(setting_.machine.target, verdict) : module_for_both_;
-    if (module.empty()) return judgement_of(verdict, folder_.path);
+    if (module.empty()) return judgement_of(verdict, folder_.path());
     write_file(setting_.module_of(piece_), read_file(module));
     return std::nullopt;
   }
@@ -84,13 +61,14 @@ class Desk {
 
  private:
   [[nodiscard]] Verdict blank() const {
-    return {
-        .stage = stage_, .source = folder_.path / (stage_.id() + ".cu"), .ran_on = "the simulator"};
+    return {.stage = stage_,
+            .source = folder_.path() / (stage_.id() + ".cu"),
+            .ran_on = "the simulator"};
   }
 
   fs::path compile(const Target& target, Verdict& verdict) const {
     const Compiled compiled =
-        compile_in(setting_.sandbox, folder_.path, stage_.id() + ".cu", stage_.kind, target);
+        compile_in(setting_.sandbox, folder_.path(), stage_.id() + ".cu", stage_.kind, target);
     if (compiled.module.empty()) {
       verdict.status = Status::compile_error;
       verdict.detail = compiled.messages;
@@ -131,7 +109,7 @@ class Desk {
   const Piece& piece_;
   const Stage& stage_;
   const Kind& kind_;
-  WorkFolder folder_;
+  TemporaryFolder folder_;  // On the node's own disk, and safe to name to nvcc's shell.
   fs::path module_for_both_;
 };
 

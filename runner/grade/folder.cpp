@@ -138,9 +138,7 @@ void GradingFolder::publish(const std::string& name, const std::string& contents
     const std::string present = read_file(file);
     if (present == contents) return;
     if (!fs::exists(note_of(present))) {
-      const fs::path aside = unused_name(file.parent_path() / (file.stem().string() + "-edited"),
-                                         {file.extension().c_str()});
-      fs::rename(file, aside);
+      const fs::path aside = set_aside(file, "-edited");
       fmt::print(stderr, "{} had been edited, and is now {}.\n", display(file), display(aside));
     }
   }

@@ -13,7 +13,7 @@ class GradingFolder {
   explicit GradingFolder(const fs::path& path);
 
   /// Begins one, or carries on with it.
-  /// @param seed for a new folder; without it, a random one is drawn.
+  /// `seed` is for a new folder; without it, a random one is drawn.
   /// @throws InputError if `path` holds other files, or was begun with another lab or seed.
   static GradingFolder open(const fs::path& path, const std::string& lab,
                             std::optional<std::uint64_t> seed);

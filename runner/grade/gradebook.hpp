@@ -11,7 +11,7 @@ namespace histeq::grade {
 class Gradebook {
  public:
   /// Finds the column to fill, so that a file which will not do is refused before grading starts.
-  /// @param column part of that column's heading, or empty to tell it from the file and the lab.
+  /// `column` is part of that column's heading, or empty to tell it from the file and the lab.
   /// @throws InputError with the cause.
   Gradebook(const fs::path& file, const Lab& lab, const std::string& column);
 

@@ -20,7 +20,7 @@ struct AutograderSettings {
 };
 
 /// The lab that the assignment's title names; failing that, the one that the files are for.
-/// @param metadata Gradescope's `submission_metadata.json`, which need not exist.
+/// `metadata` is Gradescope's `submission_metadata.json`, which need not exist.
 Lab lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
                       const HandIn& hand_in);
 

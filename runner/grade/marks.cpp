@@ -160,7 +160,8 @@ std::vector<Piece> pieces_of(const std::vector<Grade>& grades) {
 void award_points(std::vector<Grade>& grades, const GradingFolder& folder, bool could_time) {
   const bool is_timed =
       could_time || std::ranges::any_of(pieces_of(grades), [&](const Piece& piece) {
-        return folder.load(piece).speed.has_value();
+        const Examination seen = folder.load(piece);
+        return seen.speed || (seen.awaits_speed() && !seen.fault.empty());
       });
   for (Grade& grade : grades) {
     std::vector<Examination> seen;

@@ -62,7 +62,7 @@ std::vector<Grade> begin_grades(const std::vector<HandIn>& hand_ins, const Lab& 
 std::vector<Piece> pieces_of(const std::vector<Grade>& grades);
 
 /// Gives the points that the folder's records earn.
-/// @param could_time whether this run could grade speed. An earlier one that did counts too.
+/// `could_time` is whether this run could grade speed. An earlier one that did counts too.
 void award_points(std::vector<Grade>& grades, const GradingFolder& folder, bool could_time);
 
 /// What a student is told about a stage. It is read from the folder, so a class's is never in

@@ -29,7 +29,7 @@ void pass_on_warnings(const std::string& output) {
 }  // namespace
 
 Files make_documents(const fs::path& folder) {
-  const Scratch scratch;
+  const TemporaryFolder scratch;
   const fs::path style = template_folder() / "style";
   write_word_styles(scratch.path() / "styles.docx");
   write_file(scratch.path() / "head.html",

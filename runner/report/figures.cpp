@@ -183,7 +183,7 @@ std::string figure_program(const Exhibit& exhibit, const Grid& grid, const std::
 }
 
 Files draw_figures(const Files& programs) {
-  const Scratch scratch;
+  const TemporaryFolder scratch;
   const std::vector<std::pair<std::string, std::string>> jobs(programs.begin(), programs.end());
   parallel_for(jobs.size(), [&](std::size_t i) {
     const auto& [name, program] = jobs[i];

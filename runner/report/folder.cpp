@@ -1,10 +1,10 @@
 #include "runner/report/folder.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 
-#include "common/base/errors.hpp"
 #include "runner/report/template.hpp"
 
 namespace histeq::report {
@@ -17,18 +17,6 @@ std::size_t hash_of(const std::string& contents) { return std::hash<std::string>
 
 }  // namespace
 
-Scratch::Scratch() {
-  std::string pattern = fs::absolute(fs::temp_directory_path() / "histeq-report-XXXXXX");
-  if (mkdtemp(pattern.data()) == nullptr)
-    throw KitError("cannot make {}: {}", pattern, std::strerror(errno));
-  path_ = pattern;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 Finished run_in(const fs::path& folder, const Command& command) {
   Command words{"env",    "-C",
                 folder,   "LC_ALL=C.UTF-8",
@@ -40,9 +28,7 @@ Finished run_in(const fs::path& folder, const Command& command) {
 void write_keeping_earlier(const fs::path& path, std::string_view contents) {
   if (fs::exists(path)) {
     if (read_file(path) == contents) return;
-    const fs::path aside = unused_name(fs::path(path).replace_extension().string() + "-earlier",
-                                       {path.extension().c_str()});
-    fs::rename(path, aside);
+    const fs::path aside = set_aside(path, "-earlier");
     fmt::print("Kept the earlier {} as {}.\n", display(path), display(aside));
   }
   write_file(path, contents);

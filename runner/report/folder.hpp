@@ -16,22 +16,6 @@ using Files = std::map<std::string, std::string>;
 /// The date of everything inside a Word file, so that the same report has the same bytes: 2000.
 inline constexpr std::time_t kFixedDate = 946'684'800;
 
-/// A temporary folder that goes when this does.
-class Scratch {
- public:
-  /// @throws KitError if it cannot be made.
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  /// Where it is.
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
-
 /// Runs a program in `folder`, with the locale and the date fixed so that its output is too.
 Finished run_in(const fs::path& folder, const Command& command);
 
