@@ -8,15 +8,6 @@
 namespace histeq {
 namespace {
 
-constexpr std::array<Size, 9> kSizesOf2019{{{500, 413},
-                                            {576, 324},
-                                            {720, 480},
-                                            {800, 534},
-                                            {1920, 1080},
-                                            {1920, 1200},
-                                            {2560, 1600},
-                                            {3584, 2016},
-                                            {3840, 2160}}};
 constexpr unsigned kRuns = 10;
 constexpr unsigned kOwnBlockSize = 16 * 16;
 constexpr std::array<unsigned, 6> kBlockSizes{32, 64, 128, 256, 512, 1024};

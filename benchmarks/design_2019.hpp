@@ -6,6 +6,17 @@
 
 namespace histeq {
 
+/// The sizes that it measured, which `bench` takes for every stage too.
+inline constexpr std::array<Size, 9> kSizesOf2019{{{500, 413},
+                                                   {576, 324},
+                                                   {720, 480},
+                                                   {800, 534},
+                                                   {1920, 1080},
+                                                   {1920, 1200},
+                                                   {2560, 1600},
+                                                   {3584, 2016},
+                                                   {3840, 2160}}};
+
 /// The design's kernels, in blocks of 16 by `block_size` / 16. With `transfers`, the image goes
 /// from pageable host memory and back. The trial still needs its input.
 Trial design_2019_trial(const Target& target, unsigned block_size, bool transfers);

@@ -11,18 +11,8 @@
 namespace histeq {
 namespace {
 
-// The nine of the 2019 report, then 8K, then one that no cache holds.
-constexpr std::array<Size, 11> kSizes{{{500, 413},
-                                       {576, 324},
-                                       {720, 480},
-                                       {800, 534},
-                                       {1920, 1080},
-                                       {1920, 1200},
-                                       {2560, 1600},
-                                       {3584, 2016},
-                                       {3840, 2160},
-                                       {7680, 4320},
-                                       {16384, 16384}}};
+// After the nine of the 2019 report: 8K, then one that no cache holds.
+constexpr std::array<Size, 2> kLargeSizes{{{7680, 4320}, {16384, 16384}}};
 constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
 
 // Planning would compile them one after another.
@@ -112,7 +102,10 @@ class Planner {
     std::vector<Size> sizes = kind.own_sizes.empty() ? sweep_.sizes : kind.own_sizes;
     if (sizes.empty() && !timed) sizes = {kind.profile_case.size};
     if (sizes.empty() && !kind.timing.shapes.empty()) return kind.timing.shapes;
-    if (sizes.empty()) sizes = {kSizes.begin(), kSizes.end()};
+    if (sizes.empty()) {
+      sizes = {kSizesOf2019.begin(), kSizesOf2019.end()};
+      sizes.insert(sizes.end(), kLargeSizes.begin(), kLargeSizes.end());
+    }
     std::vector<Case> found;
     for (const Size size : sizes) found.push_back(repeated({size}, kind, timed));
     return found;

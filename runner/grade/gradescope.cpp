@@ -1,7 +1,6 @@
 #include "runner/grade/gradescope.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "common/base/errors.hpp"
@@ -24,8 +23,8 @@ Json test_for(const StageGrade& grade, const GradingFolder& folder) {
             {"output", output + "\n" + feedback_on(grade, folder)},
             {"visibility", "visible"}};
   if (total.is_held) return test;
-  test["score"] = std::round(100 * total.earned) / 100;
-  test["max_score"] = std::round(100 * total.possible) / 100;
+  test["score"] = rounded(total.earned);
+  test["max_score"] = rounded(total.possible);
   test["status"] = grade.status == to_string(Status::passed) ? "passed" : "failed";
   return test;
 }
@@ -75,7 +74,7 @@ std::string to_gradescope(const Grade& grade, const Lab& lab, const GradingFolde
         fmt::format("Not graded, so this score is not final; tell your instructor. {}.\n", cause);
   const auto passed =
       std::ranges::count(grade.stages, to_string(Status::passed), &StageGrade::status);
-  return Json{{"score", std::round(100 * score) / 100},
+  return Json{{"score", rounded(score)},
               {"output", output},
               {"output_format", "text"},
               {"test_output_format", "text"},

@@ -71,7 +71,9 @@ void award_stage(StageGrade& grade, const Examination& seen, bool with_speed) {
 
 }  // namespace
 
-std::string points_text(double points) { return fmt::format("{}", std::round(100 * points) / 100); }
+double rounded(double points) { return std::round(100 * points) / 100; }
+
+std::string points_text(double points) { return fmt::format("{}", rounded(points)); }
 
 Points& Points::operator+=(const Points& other) {
   earned += other.earned;

@@ -19,7 +19,10 @@ struct Points {
   [[nodiscard]] std::string text() const;
 };
 
-/// A number of points to two decimals, with no zeros at the end.
+/// To two decimals, as every output has them.
+double rounded(double points);
+
+/// The same as text, with no zeros at the end.
 std::string points_text(double points);
 
 /// One stage of one student.

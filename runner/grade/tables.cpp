@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "common/base/text.hpp"
@@ -12,8 +11,6 @@ namespace histeq::grade {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-double rounded(double points) { return std::round(100 * points) / 100; }
 
 Json scored(Json object, const Points& points) {
   object["score"] = points.is_graded && !points.is_held ? Json(rounded(points.earned)) : Json();
