@@ -10,24 +10,24 @@
 namespace histeq {
 namespace {
 
-using Json = nlohmann::json;
+using SortedJson = nlohmann::json;
 constexpr std::uintmax_t kMostBytes = std::uintmax_t{64} << 20;
 constexpr double kLargestNumber = 1e18;
 
-const Json& member(const Json& object, const char* key) {
+const SortedJson& member(const SortedJson& object, const char* key) {
   if (!object.is_object()) throw InputError("it is not an object");
   if (!object.contains(key)) throw InputError("it has no '{}'", key);
   return object[key];
 }
 
-std::string text_of(const Json& object, const char* key) {
-  const Json& value = member(object, key);
+std::string text_of(const SortedJson& object, const char* key) {
+  const SortedJson& value = member(object, key);
   if (!value.is_string()) throw InputError("its '{}' is not a text", key);
   return value;
 }
 
-double number_of(const Json& object, const char* key) {
-  const Json& value = member(object, key);
+double number_of(const SortedJson& object, const char* key) {
+  const SortedJson& value = member(object, key);
   if (!value.is_number()) throw InputError("its '{}' is not a number", key);
   if (value < 0 || value > kLargestNumber) throw InputError("its '{}' is out of range", key);
   return value;
@@ -58,7 +58,7 @@ Measurement named(std::string name) {
   return entry;
 }
 
-Measurement timed_entry(const Json& json) {
+Measurement timed_entry(const SortedJson& json) {
   Measurement entry = named(text_of(json, "name"));
   if (json.contains("error_message")) {
     entry.error = text_of(json, "error_message");
@@ -80,10 +80,10 @@ Measurement timed_entry(const Json& json) {
   return entry;
 }
 
-Measurement simulated_entry(const Json& json) {
+Measurement simulated_entry(const SortedJson& json) {
   Measurement entry = named(text_of(json, "name"));
   entry.error = text_of(json, "error");
-  const Json& counts = member(json, "counts");
+  const SortedJson& counts = member(json, "counts");
   if (!counts.is_object()) throw InputError("its 'counts' is not an object");
   for (const auto& count : counts.items())
     entry.counts[count.key()] = static_cast<std::uint64_t>(number_of(counts, count.key().c_str()));
@@ -91,11 +91,11 @@ Measurement simulated_entry(const Json& json) {
 }
 
 template <class Read>
-void for_each_in(const Json& file, const char* list, Read read) {
+void for_each_in(const SortedJson& file, const char* list, Read read) {
   if (!file.contains(list) || !file[list].is_array())
     throw InputError("is damaged: it has no list '{}'", list);
   std::size_t number = 0;
-  for (const Json& json : file[list]) {
+  for (const SortedJson& json : file[list]) {
     ++number;
     try {
       read(json);
@@ -108,29 +108,29 @@ void for_each_in(const Json& file, const char* list, Read read) {
   }
 }
 
-Json parse_json(std::string_view text) {
+SortedJson parse_json(std::string_view text) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw InputError("is empty");
   if (text.find('\0') != std::string_view::npos)
     throw InputError("is binary or UTF-16, and a results file is JSON in UTF-8");
   if (text.starts_with("subject,")) throw InputError("is the CSV: name the .json file beside it");
   try {
-    return Json::parse(text);
-  } catch (const Json::exception& error) {
+    return SortedJson::parse(text);
+  } catch (const SortedJson::exception& error) {
     const std::string_view cause = error.what();
-    const auto* syntax = dynamic_cast<const Json::parse_error*>(&error);
+    const auto* syntax = dynamic_cast<const SortedJson::parse_error*>(&error);
     throw InputError("is {}: {:.300}",
                      syntax != nullptr && syntax->byte > text.size() ? "cut short" : "not JSON",
                      cause.substr(cause.find("] ") + 2));
   }
 }
 
-std::map<std::string, std::string> context_of(const Json& file) {
+std::map<std::string, std::string> context_of(const SortedJson& file) {
   if (!file.contains("context") || !file["context"].contains("histeq_format")) {
     throw InputError("was not written by `histeq bench`: {}",
                      file.contains("benchmarks") ? "its context has no 'histeq_format'"
                                                  : "it has no 'context' and no 'benchmarks'");
   }
-  const Json& format = file["context"]["histeq_format"];
+  const SortedJson& format = file["context"]["histeq_format"];
   if (!format.is_number() || format < 1)
     throw InputError("is damaged: its 'histeq_format' is not a positive number");
   if (format != kResultsFormat) {
@@ -166,16 +166,16 @@ std::string read_results_text(const fs::path& path) {
 }
 
 Measurements parse_measurements(std::string_view json, const std::string& origin) try {
-  const Json file = parse_json(json);
+  const SortedJson file = parse_json(json);
   Measurements read{context_of(file)};
   std::set<std::string> names;
   const auto add = [&](Measurement entry) {
     if (!names.insert(entry.name).second) throw InputError("an earlier entry has the same name");
     read.entries.push_back(std::move(entry));
   };
-  for_each_in(file, "benchmarks", [&](const Json& entry) { add(timed_entry(entry)); });
-  for_each_in(file, "simulated", [&](const Json& entry) { add(simulated_entry(entry)); });
-  for_each_in(file, "break_even", [&](const Json& entry) {
+  for_each_in(file, "benchmarks", [&](const SortedJson& entry) { add(timed_entry(entry)); });
+  for_each_in(file, "simulated", [&](const SortedJson& entry) { add(simulated_entry(entry)); });
+  for_each_in(file, "break_even", [&](const SortedJson& entry) {
     auto& frames = read.frames_to_repay[text_of(entry, "subject")];
     if (!member(entry, "frames").is_null())
       frames = static_cast<std::uint64_t>(number_of(entry, "frames"));

@@ -24,10 +24,10 @@ Case named_after_map(Case input, Seams seams, bool is_only_input) {
   return input;
 }
 
-class Planner {
+class CompositorPlanner {
  public:
-  Planner(const std::vector<Stage>& stages, const Roster& roster, const Machine& machine,
-          const Sweep& sweep)
+  CompositorPlanner(const std::vector<Stage>& stages, const Roster& roster, const Machine& machine,
+                    const Sweep& sweep)
       : roster_(roster), machine_(machine), sweep_(sweep) {
     for (const Stage& stage : stages) {
       if (stage.kind != kind_.name || !roster.problem(stage).empty()) continue;
@@ -104,7 +104,7 @@ std::vector<Trial> plan_compositor(const std::vector<Stage>& stages, const Roste
                                    const Machine& machine, const Sweep& sweep) {
   const Kind& kind = find_kind("composite");
   const bool on_gpu = machine.backend == Backend::gpu;
-  Planner planner(stages, roster, machine, sweep);
+  CompositorPlanner planner(stages, roster, machine, sweep);
   if (!on_gpu) {
     for (const Case& input : counted_inputs(sweep, kind)) planner.add(input, true, false);
   }

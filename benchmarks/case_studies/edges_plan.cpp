@@ -37,10 +37,10 @@ class LastChain {
   std::vector<Job> links_;
 };
 
-class Planner {
+class EdgesPlanner {
  public:
-  Planner(const std::vector<Stage>& stages, const Roster& roster, const Machine& machine,
-          const Sweep& sweep)
+  EdgesPlanner(const std::vector<Stage>& stages, const Roster& roster, const Machine& machine,
+               const Sweep& sweep)
       : stages_(stages), roster_(roster), machine_(machine), sweep_(sweep) {}
 
   void add_kernels(const Case& input) {
@@ -157,7 +157,7 @@ const Kind& chain_kind(bool on_host) {
 
 std::vector<Trial> plan_edges(const std::vector<Stage>& links, const Roster& roster,
                               const Machine& machine, const Sweep& sweep) {
-  Planner planner(links, roster, machine, sweep);
+  EdgesPlanner planner(links, roster, machine, sweep);
   if (machine.backend != Backend::gpu) {
     for (const Case& input : counted_inputs(sweep, find_kind("hough_lines")))
       planner.add_kernels(input);

@@ -11,7 +11,7 @@
 namespace histeq {
 namespace {
 
-class Examination {
+class Checkup {
  public:
   static void note(const char* part, const std::string& text) {
     print(Style::yellow, "note", part, text);
@@ -59,7 +59,7 @@ void run_a_kernel(const Machine& machine) {
 }  // namespace
 
 int run_doctor(const Selection& /*selection*/) {
-  Examination examination;
+  Checkup checkup;
   const std::string set_up_again =
       kit::is_installed() ? "build and install the kit again"
                           : fmt::format("delete {} and run {} again",
@@ -69,13 +69,12 @@ int run_doctor(const Selection& /*selection*/) {
       (kit::is_installed()
            ? ", with a toolkit that fits the compiler and the driver"
            : " with HISTEQ_ROUTE=conda, which brings CUDA 12.9 and a compiler that fits it");
-  examination.examine("toolkit", [] { return version_of(kit::nvcc(), "release"); }, set_up_again);
-  examination.examine(
-      "compiler", [] { return version_of(kit::host_compiler(), "."); }, set_up_again);
-  examination.examine(
+  checkup.examine("toolkit", [] { return version_of(kit::nvcc(), "release"); }, set_up_again);
+  checkup.examine("compiler", [] { return version_of(kit::host_compiler(), "."); }, set_up_again);
+  checkup.examine(
       "labs", [] { return fmt::format("{} stages", select_stages(read_course(), "").size()); },
       "mend that file, or restore it with git");
-  examination.examine(
+  checkup.examine(
       "simulator",
       [] {
         run_a_kernel({});
@@ -84,7 +83,7 @@ int run_doctor(const Selection& /*selection*/) {
       use_conda);
 
   Device gpu;
-  examination.examine(
+  checkup.examine(
       "runtime",
       [&] {
         gpu = find_gpu();
@@ -93,11 +92,11 @@ int run_doctor(const Selection& /*selection*/) {
       set_up_again);
   if (!gpu.problem.empty()) {
     const bool has_card = fs::exists("/proc/driver/nvidia") || find_program("nvidia-smi");
-    Examination::note(
-        "GPU", fmt::format("{}. Stages run in the simulator, and get no times.\n{}", gpu.problem,
-                           advise_on_gpu(gpu, has_card, std::getenv("CUDA_VISIBLE_DEVICES"))));
+    Checkup::note("GPU",
+                  fmt::format("{}. Stages run in the simulator, and get no times.\n{}", gpu.problem,
+                              advise_on_gpu(gpu, has_card, std::getenv("CUDA_VISIBLE_DEVICES"))));
   } else if (gpu.runtime != 0) {
-    examination.examine(
+    checkup.examine(
         "GPU",
         [&] {
           run_a_kernel(Machine::best());
@@ -108,10 +107,10 @@ int run_doctor(const Selection& /*selection*/) {
             ? fmt::format("unset CUDAARCHS, or add {} to it", gpu.architecture)
             : "see with nvidia-smi whether the GPU is busy; if not, " + use_conda);
     if (!find_sanitizer())
-      Examination::note("sanitizer",
-                        "compute-sanitizer is not installed; only `check --sanitize` needs it.");
+      Checkup::note("sanitizer",
+                    "compute-sanitizer is not installed; only `check --sanitize` needs it.");
   }
-  return examination.is_healthy() ? 0 : 1;
+  return checkup.is_healthy() ? 0 : 1;
 }
 
 }  // namespace histeq

@@ -18,7 +18,7 @@ namespace {
 constexpr int kExaminerVersion = 1;
 constexpr std::size_t kMostFilesInPiece = 64;
 
-using Files = std::vector<const HandedFile*>;
+using Candidates = std::vector<const HandedFile*>;
 
 // A path as it was before Canvas, a browser or `submit` numbered its copies.
 struct Original {
@@ -46,12 +46,12 @@ bool lies_in(const HandedFile& file, const std::string& folder) {
 
 // Keeps those that `holds` for, unless that is none.
 template <class Holds>
-void prefer(Files& files, Holds holds) {
+void prefer(Candidates& files, Holds holds) {
   if (std::ranges::any_of(files, holds))
     std::erase_if(files, [&](const HandedFile* file) { return !holds(file); });
 }
 
-const HandedFile* latest(Files files) {
+const HandedFile* latest(Candidates files) {
   const auto upload = std::ranges::max(files, {}, &HandedFile::upload)->upload;
   prefer(files, [&](const HandedFile* file) { return file->upload == upload; });
   std::map<fs::path, std::pair<std::vector<int>, const HandedFile*>> last_copies;
@@ -69,8 +69,8 @@ const HandedFile* latest(Files files) {
   });
 }
 
-Files named(const std::vector<HandedFile>& all, const fs::path& name) {
-  Files files;
+Candidates named(const std::vector<HandedFile>& all, const fs::path& name) {
+  Candidates files;
   for (const HandedFile& file : all) {
     if (original_of(file.path.filename()).path == original_of(name).path) files.push_back(&file);
   }
@@ -78,10 +78,10 @@ Files named(const std::vector<HandedFile>& all, const fs::path& name) {
 }
 
 // Such as ann_shared.cu. A lab of one stage takes any .cu file.
-Files named_like(const std::vector<HandedFile>& all, const Lab& lab, const Stage& stage) {
+Candidates named_like(const std::vector<HandedFile>& all, const Lab& lab, const Stage& stage) {
   const std::regex pattern(
       lab.stages.size() == 1 ? R"(.*\.cu)" : R"((.*[^a-z])?)" + stage.name + R"(([^a-z].*)?\.cu)");
-  Files files;
+  Candidates files;
   for (const HandedFile& file : all) {
     const fs::path name = original_of(file.path.filename()).path;
     if (std::regex_match(name.string(), pattern) &&
@@ -91,7 +91,7 @@ Files named_like(const std::vector<HandedFile>& all, const Lab& lab, const Stage
   return files;
 }
 
-std::string note_on(const HandedFile& chosen, const Files& candidates, bool is_exact) {
+std::string note_on(const HandedFile& chosen, const Candidates& candidates, bool is_exact) {
   std::vector<std::string> others;
   for (const HandedFile* file : candidates) {
     if (file->contents != chosen.contents) others.push_back(file->path);
@@ -149,7 +149,7 @@ void Chooser::add_with_includes(const fs::path& place, const HandedFile& file,
         target.string().starts_with('.') || *name.begin() == "histeq" ||
         piece.files.contains(target))
       continue;
-    Files found = named(all, name.filename());
+    Candidates found = named(all, name.filename());
     const fs::path beside = original_of((file.path.parent_path() / name).lexically_normal()).path;
     prefer(found,
            [&](const HandedFile* header) { return original_of(header->path).path == beside; });
@@ -161,7 +161,7 @@ void Chooser::add_with_includes(const fs::path& place, const HandedFile& file,
 Choice Chooser::choose(const HandIn& hand_in, std::size_t index) const {
   const Stage& stage = lab_.stages.at(index);
   const std::string name = stage.name + ".cu";
-  const auto of_this_lab = [&](Files files) {
+  const auto of_this_lab = [&](Candidates files) {
     std::erase_if(files, [&](const HandedFile* file) {
       return lies_in(*file, "solutions") &&
              std::ranges::any_of(hand_in.files,
@@ -173,12 +173,12 @@ Choice Chooser::choose(const HandIn& hand_in, std::size_t index) const {
     });
     return files;
   };
-  Files candidates = of_this_lab(named(hand_in.files, name));
+  Candidates candidates = of_this_lab(named(hand_in.files, name));
   const bool is_exact = !candidates.empty();
   if (!is_exact) candidates = of_this_lab(named_like(hand_in.files, lab_, stage));
   if (candidates.empty()) return {};
 
-  const Files starters = named(provided_, name);
+  const Candidates starters = named(provided_, name);
   const auto is_started = [&](const HandedFile* file) {
     return starters.empty() || file->contents != starters[0]->contents;
   };

@@ -8,7 +8,7 @@
 
 namespace histeq::grade {
 
-using Json = nlohmann::json;
+using SortedJson = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, stage, files, key, hand_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, status, answers_right, technique_right, mistake,
@@ -20,12 +20,12 @@ namespace {
 constexpr int kFormat = 1;
 constexpr const char* kIdentity = "state/grading.json";
 
-void write_json(const fs::path& file, const Json& value) {
-  write_file(file, value.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+void write_json(const fs::path& file, const SortedJson& value) {
+  write_file(file, value.dump(1, ' ', false, SortedJson::error_handler_t::replace) + "\n");
 }
 
 template <class Part>
-void read_part(const Json& record, const char* name, std::optional<Part>& part) {
+void read_part(const SortedJson& record, const char* name, std::optional<Part>& part) {
   if (record.contains(name)) part = record[name].get<Part>();
 }
 
@@ -50,12 +50,12 @@ std::uint64_t random_seed() {
 GradingFolder::GradingFolder(const fs::path& path)
     : path_(fs::weakly_canonical(fs::absolute(path))) {
   try {
-    const Json identity = Json::parse(read_file(path_ / kIdentity));
+    const SortedJson identity = SortedJson::parse(read_file(path_ / kIdentity));
     if (identity.at("format") != kFormat)
       throw InputError("{} is from a later release of histeq", display(path));
     lab_ = identity.at("lab");
     seed_ = identity.at("seed");
-  } catch (const Json::exception& error) {
+  } catch (const SortedJson::exception& error) {
     throw InputError("{} is damaged: {}", display(path / kIdentity), error.what());
   }
 }
@@ -97,19 +97,19 @@ Examination GradingFolder::load(const Piece& piece) const {
   Examination examination;
   if (!fs::exists(file)) return examination;
   try {
-    const Json record = Json::parse(read_file(file));
+    const SortedJson record = SortedJson::parse(read_file(file));
     read_part(record, "simulated", examination.simulated);
     read_part(record, "on_gpu", examination.on_gpu);
     read_part(record, "speed", examination.speed);
     examination.fault = record.at("fault");
-  } catch (const Json::exception&) {
+  } catch (const SortedJson::exception&) {
     return {};  // Cut short by a power failure, say. It is examined again.
   }
   return examination;
 }
 
 void GradingFolder::save(const Piece& piece, const Examination& examination) const {
-  Json record{{"fault", examination.fault}};
+  SortedJson record{{"fault", examination.fault}};
   if (examination.simulated) record["simulated"] = *examination.simulated;
   if (examination.on_gpu) record["on_gpu"] = *examination.on_gpu;
   if (examination.speed) record["speed"] = *examination.speed;
@@ -125,7 +125,7 @@ void GradingFolder::save_pieces(const std::vector<Piece>& pieces) const {
 }
 
 std::vector<Piece> GradingFolder::load_pieces() const {
-  return Json::parse(read_file(state() / "pieces.json"));
+  return SortedJson::parse(read_file(state() / "pieces.json"));
 }
 
 void GradingFolder::publish(const std::string& name, const std::string& contents) const {

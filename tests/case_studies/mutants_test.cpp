@@ -16,7 +16,7 @@ struct StudyMutant {
 void PrintTo(const StudyMutant& mutant, std::ostream* out) { *out << mutant.name; }
 
 // clang-format off
-constexpr StudyMutant kMutants[] = {
+constexpr StudyMutant kStudyMutants[] = {
     {"tile_read_too_early", "10/blur", "__syncthreads();", "", "shared_race", "tile[row][word] ="},
     {"border_repeated", "10/blur", "max(min(abs(i), 2 * count - 2 - abs(i)), 0)", "max(min(i, count - 1), 0)", "wrong_answer", "Only the border is wrong"},
     {"single_row_mirrored_outside", "10/blur", "2 - abs(i))", "2 - i)", "out_of_bounds", "of `pixels`"},
@@ -56,7 +56,7 @@ TEST_P(StudyMutants, FailForTheRightReason) {
   EXPECT_THAT(to_text(verdict), HasSubstr(mutant.evidence));
 }
 
-INSTANTIATE_TEST_SUITE_P(, StudyMutants, testing::ValuesIn(kMutants),
+INSTANTIATE_TEST_SUITE_P(, StudyMutants, testing::ValuesIn(kStudyMutants),
                          [](const auto& test) { return test.param.name; });
 
 TEST(Blur, NeedsATile) {
