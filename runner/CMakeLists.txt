@@ -1,9 +1,11 @@
 add_library(histeq_runner STATIC
   comparison.cpp equalizers.cpp gpu_advice.cpp student_record.cpp
   check/checker.cpp check/explain.cpp check/sweep.cpp check/technique.cpp check/verdict.cpp
-  commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
-  commands/edges.cpp commands/equalize.cpp commands/guidance.cpp commands/inputs.cpp commands/profile.cpp
-  commands/submit.cpp commands/autograde.cpp commands/export.cpp commands/grade.cpp
+  commands/autograde.cpp commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
+  commands/edges.cpp commands/equalize.cpp commands/export.cpp commands/grade.cpp
+  commands/guidance.cpp commands/inputs.cpp commands/profile.cpp commands/report.cpp
+  commands/submit.cpp
+  equalize/engine.cpp equalize/gpu.cpp equalize/tasks.cpp
   export/edition.cpp)
 target_link_libraries(histeq_runner PUBLIC histeq_benchmarks PRIVATE nlohmann_json::nlohmann_json)
 # Bookkeeping: optimizing it harder would only lengthen the first build.
@@ -16,4 +18,3 @@ add_dependencies(histeq histeq-gpu-worker histeq-sim-worker)
 
 add_subdirectory(grade)
 add_subdirectory(report)
-add_subdirectory(equalize)

@@ -1,6 +1,6 @@
 target_sources(histeq_common PRIVATE
   bmp.cpp image.cpp jpeg.cpp landscape.cpp orientation.cpp png_read.cpp png_write.cpp pnm.cpp
-  read.cpp scenes.cpp size.cpp stb.cpp threads.cpp write.cpp)
+  read.cpp scenes.cpp shapes.cpp size.cpp stb.cpp threads.cpp write.cpp)
 target_include_directories(histeq_common SYSTEM PRIVATE
   "${EXIF_INCLUDE_DIR}" "${ISAL_INCLUDE_DIR}" "${STB_INCLUDE_DIR}")
 target_link_libraries(histeq_common PRIVATE

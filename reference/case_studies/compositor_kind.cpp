@@ -17,7 +17,7 @@ std::span<Value> view_as(Span& bytes) {
 }
 
 // The scene, tinted at random and moved along, so that no two frames or channels are alike.
-Bytes make_frames(const Case& input, std::size_t frame_pixels) {
+Bytes camera_frames(const Case& input, std::size_t frame_pixels) {
   const SharedBytes levels = input.pixels();
   const Rgba tints = input.scene == "white" ? 0xff030303 : 0xff3f3f3f;
   Bytes frames(frame_pixels * input.repeat * sizeof(Rgba));
@@ -84,7 +84,7 @@ Job make_composite_job(const Case& input, reference::Seams seams) {
     throw InputError("a panorama has at most {} megapixels", kMostPanoramaPixels / 1'000'000);
   const reference::Rig rig = reference::make_rig(input.size, seams);
   return kinds::solved(
-      {{on_host("frames", Role::input, make_frames(input, rig.frame_pixels())),
+      {{on_host("frames", Role::input, camera_frames(input, rig.frame_pixels())),
         on_host("map", Role::input, to_bytes(rig.map)), on_host("panoramas", Role::output)},
        {{{buffer(0), number(rig.frame_pixels()), number(input.repeat), buffer(1),
           number(rig.map.size()), buffer(2), number(input.size.pixels())}}}},
