@@ -40,10 +40,6 @@ Original original_of(const fs::path& path) {
   return original;
 }
 
-bool lies_in(const HandedFile& file, const std::string& folder) {
-  return std::ranges::count(original_of(file.path.parent_path()).path, fs::path(folder)) > 0;
-}
-
 // Keeps those that `holds` for, unless that is none.
 template <class Holds>
 void prefer(Candidates& files, Holds holds) {
@@ -69,24 +65,43 @@ const HandedFile* latest(Candidates files) {
   });
 }
 
-Candidates named(const std::vector<HandedFile>& all, const fs::path& name) {
-  Candidates files;
-  for (const HandedFile& file : all) {
-    if (original_of(file.path.filename()).path == original_of(name).path) files.push_back(&file);
+// A student may hand in a whole checkout, and what lies beside its labs/ is the kit's work.
+FilesByName own_files(const std::vector<HandedFile>& files) {
+  std::set<fs::path> kits_folders;
+  std::vector<fs::path> paths;
+  for (const HandedFile& file : files) {
+    fs::path above;
+    for (const fs::path& part : paths.emplace_back(original_of(file.path).path)) {
+      for (const char* name : {"solutions", "benchmarks", "tests", "build"}) {
+        if (part == "labs") kits_folders.insert(above / name);
+      }
+      above /= part;
+    }
   }
-  return files;
+  FilesByName own;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    fs::path above;
+    const auto is_kits = [&](const fs::path& part) { return kits_folders.contains(above /= part); };
+    if (std::none_of(paths[i].begin(), paths[i].end(), is_kits))
+      own[paths[i].filename()].push_back(&files[i]);
+  }
+  return own;
+}
+
+Candidates named(const FilesByName& all, const fs::path& name) {
+  const auto found = all.find(original_of(name).path);
+  return found == all.end() ? Candidates() : found->second;
 }
 
 // Such as ann_shared.cu. A lab of one stage takes any .cu file.
-Candidates named_like(const std::vector<HandedFile>& all, const Lab& lab, const Stage& stage) {
+Candidates named_like(const FilesByName& all, const Lab& lab, const Stage& stage) {
   const std::regex pattern(
       lab.stages.size() == 1 ? R"(.*\.cu)" : R"((.*[^a-z])?)" + stage.name + R"(([^a-z].*)?\.cu)");
   Candidates files;
-  for (const HandedFile& file : all) {
-    const fs::path name = original_of(file.path.filename()).path;
+  for (const auto& [name, copies] : all) {
     if (std::regex_match(name.string(), pattern) &&
         std::ranges::count(lab.stages, name.stem().string(), &Stage::name) == 0)
-      files.push_back(&file);
+      files.insert(files.end(), copies.begin(), copies.end());
   }
   return files;
 }
@@ -125,7 +140,7 @@ std::string key_of(const Piece& piece, std::string text) {
 
 Chooser::Chooser(const Lab& lab, const GradingFolder& folder) : lab_(lab), folder_(folder) {
   for (const Lab& other : read_course()) {
-    if (other.name != lab.name) other_labs_.push_back(lower_case(other.name));
+    if (other.name != lab.name) other_labs_.insert(lower_case(other.name));
   }
   for (const Stage& stage : lab.stages) {
     rubrics_.push_back(rubric_of(stage));
@@ -133,17 +148,20 @@ Chooser::Chooser(const Lab& lab, const GradingFolder& folder) : lab_(lab), folde
       provided_.push_back(
           {.path = file.filename(), .contents = folder.keep(plain_source(read_file(file)))});
   }
+  provided_by_name_ = own_files(provided_);
 }
 
 // A header is looked for where its name points, then anywhere, since Canvas keeps no folders.
 void Chooser::add_with_includes(const fs::path& place, const HandedFile& file,
-                                const std::vector<HandedFile>& all, Choice& choice,
-                                Piece& piece) const {
+                                const FilesByName& all, Choice& choice, Piece& piece) const {
   if (!file.problem.empty()) choice.problem = file.path.string() + " " + file.problem;
-  if (!choice.problem.empty() || piece.files.size() == kMostFilesInPiece ||
-      !piece.files.emplace(place, file.contents).second)
-    return;
+  if (piece.files.size() == kMostFilesInPiece)
+    choice.problem =
+        fmt::format("{} is made of more than {} files", choice.file, kMostFilesInPiece);
+  if (!choice.problem.empty()) return;
+  piece.files.emplace(place, file.contents);
   for (const fs::path name : quoted_includes(folder_.kept(file.contents))) {
+    if (!choice.problem.empty()) return;
     const fs::path target = (place.parent_path() / name).lexically_normal();
     if (target.native().size() > 255 || !is_source(target) || target.is_absolute() ||
         target.string().starts_with('.') || *name.begin() == "histeq" ||
@@ -153,32 +171,36 @@ void Chooser::add_with_includes(const fs::path& place, const HandedFile& file,
     const fs::path beside = original_of((file.path.parent_path() / name).lexically_normal()).path;
     prefer(found,
            [&](const HandedFile* header) { return original_of(header->path).path == beside; });
-    if (found.empty() && name.extension() != ".cu") found = named(provided_, name.filename());
+    if (found.empty() && name.extension() != ".cu")
+      found = named(provided_by_name_, name.filename());
     if (!found.empty()) add_with_includes(target, *latest(found), all, choice, piece);
   }
 }
 
-Choice Chooser::choose(const HandIn& hand_in, std::size_t index) const {
+std::vector<Choice> Chooser::choose(const HandIn& hand_in) const {
+  const FilesByName all = own_files(hand_in.files);
+  std::vector<Choice> choices;
+  for (std::size_t i = 0; i < lab_.stages.size(); ++i) choices.push_back(choose(all, i));
+  return choices;
+}
+
+Choice Chooser::choose(const FilesByName& all, std::size_t index) const {
   const Stage& stage = lab_.stages.at(index);
   const std::string name = stage.name + ".cu";
   const auto of_this_lab = [&](Candidates files) {
     std::erase_if(files, [&](const HandedFile* file) {
-      return lies_in(*file, "solutions") &&
-             std::ranges::any_of(hand_in.files,
-                                 [](const HandedFile& other) { return lies_in(other, "labs"); });
-    });
-    std::erase_if(files, [&](const HandedFile* file) {
-      return std::ranges::any_of(other_labs_,
-                                 [&](const std::string& other) { return lies_in(*file, other); });
+      const fs::path folders = original_of(file->path.parent_path()).path;
+      return std::ranges::any_of(
+          folders, [&](const fs::path& folder) { return other_labs_.contains(folder); });
     });
     return files;
   };
-  Candidates candidates = of_this_lab(named(hand_in.files, name));
+  Candidates candidates = of_this_lab(named(all, name));
   const bool is_exact = !candidates.empty();
-  if (!is_exact) candidates = of_this_lab(named_like(hand_in.files, lab_, stage));
+  if (!is_exact) candidates = of_this_lab(named_like(all, lab_, stage));
   if (candidates.empty()) return {};
 
-  const Candidates starters = named(provided_, name);
+  const Candidates starters = named(provided_by_name_, name);
   const auto is_started = [&](const HandedFile* file) {
     return starters.empty() || file->contents != starters[0]->contents;
   };
@@ -188,7 +210,7 @@ Choice Chooser::choose(const HandIn& hand_in, std::size_t index) const {
                 .is_starter = !is_started(&file),
                 .note = printable(note_on(file, candidates, is_exact))};
   Piece piece{stage.name, {}, ""};
-  add_with_includes(stage.id() + ".cu", file, hand_in.files, choice, piece);
+  add_with_includes(stage.id() + ".cu", file, all, choice, piece);
   piece.key = key_of(piece, rubrics_.at(index));
   if (choice.problem.empty()) choice.piece = std::move(piece);
   return choice;

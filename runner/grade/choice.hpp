@@ -2,6 +2,8 @@
 /// Decides which of a student's files is meant for each stage.
 #pragma once
 
+#include <set>
+
 #include "runner/grade/intake.hpp"
 
 namespace histeq::grade {
@@ -15,24 +17,29 @@ struct Choice {
   std::string note;            ///< What else could have been meant.
 };
 
+/// A hand-in's files, by the name that each had before anything numbered its copies.
+using FilesByName = std::map<fs::path, std::vector<const HandedFile*>>;
+
 /// Knows a lab's starters, and what its stages are judged by.
 class Chooser {
  public:
   /// Borrows both.
   Chooser(const Lab& lab, const GradingFolder& folder);
 
-  /// For the lab's stage of this index.
-  [[nodiscard]] Choice choose(const HandIn& hand_in, std::size_t index) const;
+  /// One for each of the lab's stages.
+  [[nodiscard]] std::vector<Choice> choose(const HandIn& hand_in) const;
 
  private:
-  void add_with_includes(const fs::path& place, const HandedFile& file,
-                         const std::vector<HandedFile>& all, Choice& choice, Piece& piece) const;
+  [[nodiscard]] Choice choose(const FilesByName& all, std::size_t index) const;
+  void add_with_includes(const fs::path& place, const HandedFile& file, const FilesByName& all,
+                         Choice& choice, Piece& piece) const;
 
   const Lab& lab_;
   const GradingFolder& folder_;
-  std::vector<std::string> other_labs_;
+  std::set<fs::path> other_labs_;
   std::vector<std::string> rubrics_;
   std::vector<HandedFile> provided_;
+  FilesByName provided_by_name_;
 };
 
 /// A stage's solution, to be examined as a student's file would be.

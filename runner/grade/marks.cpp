@@ -137,9 +137,9 @@ std::vector<Grade> begin_grades(const std::vector<HandIn>& hand_ins, const Lab& 
         hand_in.is_late,
         hand_in.refusal,
         {}};
-    for (std::size_t i = 0; i < lab.stages.size(); ++i) {
-      grade.stages.push_back({&lab.stages[i], chooser.choose(hand_in, i)});
-      if (!hand_in.refusal.empty()) grade.stages.back().choice.problem = hand_in.refusal;
+    for (Choice& choice : chooser.choose(hand_in)) {
+      if (!hand_in.refusal.empty()) choice.problem = hand_in.refusal;
+      grade.stages.push_back({&lab.stages.at(grade.stages.size()), std::move(choice)});
     }
     grades.push_back(std::move(grade));
   }

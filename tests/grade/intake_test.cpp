@@ -138,6 +138,30 @@ TEST_F(Intake, TheLatestWinsAndDoubtIsToldOf) {
   EXPECT_THAT(grades_[3].notes(), ElementsAre(HasSubstr("di_shared_v2.cu")));
 }
 
+TEST_F(Intake, OfAWholeCheckoutTheKitsOwnFilesAreNotTheStudents) {
+  read_folder_of({{"ann/histeq/labs/02_privatization/shared.cu", "hers"},
+                  {"ann/histeq/benchmarks/shared.cu", "a peer"},
+                  {"ann/histeq/build/shared.cu", "a test's"},
+                  {"bo/solutions/labs/02_privatization/shared.cu", "his"},
+                  {"cy/labs/02_privatization/coarsened.cu", ""},
+                  {"cy/tests/02-shared-early_exit.cu", "a test's"}});
+  EXPECT_THAT(taken(), ElementsAre("ann: hers", "bo: his", "cy: "));
+  for (const Grade& grade : grades_) EXPECT_THAT(grade.notes(), ElementsAre());
+}
+
+TEST_F(Intake, AStageOfTooManyFilesIsHeld) {
+  Files files;
+  for (int i = 1; i <= 64; ++i) {
+    for (const std::string student : {"ann", "bo"}) {
+      if (student == "ann" && i == 64) continue;
+      files[student + "/shared.cu"] += fmt::format("#include \"h{}.cuh\"\n", i);
+      files[fmt::format("{}/h{}.cuh", student, i)] = "";
+    }
+  }
+  read_folder_of(files);
+  EXPECT_THAT(taken(), ElementsAre(HasSubstr("#include"), HasSubstr("more than 64 files")));
+}
+
 TEST_F(Intake, TakesOnlyTheStageAndItsOwnHeaders) {
   read_folder_of(
       {{"leeann_1_5_shared.cu",
