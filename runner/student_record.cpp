@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/base/kit.hpp"
-#include "common/base/parallel.hpp"
 
 namespace histeq {
 namespace {
@@ -21,15 +20,22 @@ std::string version_of(const Stage& stage) {
   return std::to_string(source_fingerprint(stage.file(false)));
 }
 
+// Lab 11 starts from a program that runs, so it has no mark; but `bench` keeps a copy of it.
+bool is_starter(const std::string& text) {
+  const fs::path copy = kit::root() / "benchmarks/peers/slow_compositor.cu";
+  const auto is_mark = [](const std::string& line) {
+    return line.find("not_started()") < line.find("//");
+  };
+  return std::ranges::any_of(split_lines(text), is_mark) ||
+         (fs::exists(copy) && text == read_file(copy));
+}
+
 }  // namespace
 
 Standing standing_of(const Stage& stage) {
   if (!fs::exists(stage.file(false))) return Standing::not_started;
   if (read_note(stage, ".passed") == version_of(stage)) return Standing::passed;
-  const bool is_marked = std::ranges::any_of(
-      split_lines(read_file(stage.file(false))),
-      [](const std::string& line) { return line.find("not_started()") < line.find("//"); });
-  return is_marked ? Standing::not_started : Standing::in_progress;
+  return is_starter(read_file(stage.file(false))) ? Standing::not_started : Standing::in_progress;
 }
 
 const Stage* first_unfinished(const std::vector<Stage>& stages) {
@@ -50,10 +56,10 @@ Verdict check_and_record(const Stage& stage, const fs::path& source, const Check
   return verdict;
 }
 
-bool passes(const Stage& stage, const Machine& machine) {
+bool passes(const Stage& stage, const Machine& machine, unsigned threads) {
   const Standing standing = standing_of(stage);
   if (standing != Standing::in_progress) return standing == Standing::passed;
-  return check_and_record(stage, stage.file(false), {.machine = machine, .threads = usable_cores()})
+  return check_and_record(stage, stage.file(false), {.machine = machine, .threads = threads})
              .status == Status::passed;
 }
 

@@ -3,13 +3,14 @@
 /// passed, and how many hints were shown. Deleting the folder loses no work.
 #pragma once
 
+#include "common/base/parallel.hpp"
 #include "runner/check/checker.hpp"
 
 namespace histeq {
 
 /// Where a student's file stands, without running it.
 enum class Standing : std::uint8_t {
-  not_started,  ///< It still calls not_started(), or is missing.
+  not_started,  ///< It is still the starter, or is missing.
   in_progress,  ///< As it is now, it has not passed.
   passed,       ///< As it is now, it has.
 };
@@ -24,7 +25,7 @@ const Stage* first_unfinished(const std::vector<Stage>& stages);
 Verdict check_and_record(const Stage& stage, const fs::path& source, const CheckOptions& options);
 
 /// Whether the student's file passes, checking it only if that is not known.
-bool passes(const Stage& stage, const Machine& machine);
+bool passes(const Stage& stage, const Machine& machine, unsigned threads = usable_cores());
 
 /// Counts one more hint as shown, up to all of them. @returns how many that makes.
 std::size_t reveal_hint(const Stage& stage);

@@ -48,6 +48,14 @@ TEST_F(Student, SeesProgressThatFollowsTheFiles) {
   EXPECT_THAT(histeq({}).output, HasSubstr("Next: 42_new/gray"));
 }
 
+TEST_F(Student, HasNotBegunAStarterThatRunsUntilItChanges) {
+  const std::string starter = read_file(root / "benchmarks/peers/slow_compositor.cu");
+  write_file(lab / "gray.cu", starter);
+  EXPECT_THAT(histeq({}).output, HasSubstr("0/2  gray cdf"));
+  write_file(lab / "gray.cu", starter + "// Changed.\n");
+  EXPECT_THAT(histeq({}).output, HasSubstr("0/2  ~gray cdf"));
+}
+
 TEST_F(Student, LosesOneStageToACrashAndNoMore) {
   write_file(lab / "gray.cu", replaced(solution("gray"), "launch) {", "launch) { std::abort();"));
   solve("cdf");
