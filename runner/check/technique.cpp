@@ -5,24 +5,12 @@
 #include "common/base/errors.hpp"
 #include "common/base/terminal.hpp"
 #include "common/simulator/counters.hpp"
+#include "reference/kinds/kind.hpp"
 
 namespace histeq {
+namespace {
 
-void validate_rules(const Stage& stage) {
-  const auto require_known = [&](const std::string& name) {
-    if (name != "items" &&
-        std::ranges::count(simulator::kCounters, name, &simulator::CounterInfo::name) == 0) {
-      throw InputError(
-          "a rule of {} names the count '{}'; docs/simulator.md lists those that there are",
-          stage.id(), name);
-    }
-  };
-  for (const Rule& rule : stage.rules) {
-    require_known(rule.count);
-    if (!rule.per.empty()) require_known(rule.per);
-  }
-}
-
+// A paragraph for each.
 std::string broken_rules(const Stage& stage, Tally counts) {
   const Kind& kind = find_kind(stage.kind);
   counts["items"] =
@@ -44,6 +32,23 @@ std::string broken_rules(const Stage& stage, Tally counts) {
                         (too_low ? rule.at_least : rule.at_most).value_or(0), rule.why);
   }
   return text;
+}
+
+}  // namespace
+
+void validate_rules(const Stage& stage) {
+  const auto require_known = [&](const std::string& name) {
+    if (name != "items" &&
+        std::ranges::count(simulator::kCounters, name, &simulator::CounterInfo::name) == 0) {
+      throw InputError(
+          "a rule of {} names the count '{}'; docs/simulator.md lists those that there are",
+          stage.id(), name);
+    }
+  };
+  for (const Rule& rule : stage.rules) {
+    require_known(rule.count);
+    if (!rule.per.empty()) require_known(rule.per);
+  }
 }
 
 bool judge_technique(const Tally& counts, Verdict& verdict) {

@@ -2,9 +2,6 @@
 /// Holds the simulator's counts against a stage's rules.
 #pragma once
 
-#include "common/simulator/observations.hpp"
-#include "common/stage/course.hpp"
-#include "reference/kinds/kind.hpp"
 #include "runner/check/verdict.hpp"
 
 namespace histeq {
@@ -12,10 +9,8 @@ namespace histeq {
 /// @throws InputError if a rule names a count that the simulator does not keep.
 void validate_rules(const Stage& stage);
 
-/// A paragraph for each rule that `counts`, taken on the kind's profile case, break.
-std::string broken_rules(const Stage& stage, Tally counts);
-
-/// Whether `counts` keep the rules of the verdict's stage. If not, the verdict says so.
+/// Whether `counts`, taken on the kind's profile case, keep the rules of the verdict's stage. If
+/// not, the verdict says so.
 bool judge_technique(const Tally& counts, Verdict& verdict);
 
 }  // namespace histeq

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {
@@ -20,11 +21,6 @@ std::string first_lines(const std::string& text) {
   for (std::size_t i = 0; i < std::min(lines.size(), kMostLines); ++i)
     kept += fmt::format("{:.300}\n", lines[i]);
   return lines.size() > kMostLines ? kept + "(and more)\n" : kept;
-}
-
-std::string spaced(std::string name) {
-  std::ranges::replace(name, '_', ' ');
-  return name;
 }
 
 std::string quote(const Place& place) {
@@ -66,6 +62,8 @@ Json to_json(const Place& place) {
 }
 
 }  // namespace
+
+std::string spaced(std::string_view name) { return replace_all(name, "_", " "); }
 
 const char* to_string(Status status) {
   constexpr std::array kNames{"passed",    "not_started",     "compile_error", "wrong_answer",

@@ -7,7 +7,7 @@
 
 namespace histeq {
 
-/// The conclusion in a word.
+/// The conclusion in a word. Grading folders store the numbers, so a new one goes last.
 enum class Status : std::uint8_t {
   passed,
   not_started,
@@ -23,6 +23,9 @@ enum class Status : std::uint8_t {
 
 /// The enumerator's name, as JSON has it.
 const char* to_string(Status status);
+
+/// The name of a status or a finding, as people read it.
+std::string spaced(std::string_view name);
 
 /// The conclusion, and all that explains it.
 struct Verdict {

@@ -19,7 +19,7 @@ Json test_for(const StageGrade& grade, const GradingFolder& folder) {
     output += fmt::format("{}: {}{}\n", kCriteria[i], points.text(),
                           points.is_graded ? " of " + points_text(points.possible) : "");
   }
-  Json test{{"name", fmt::format("{}: {}", grade.stage->id(), replace_all(grade.status, "_", " "))},
+  Json test{{"name", fmt::format("{}: {}", grade.stage->id(), spaced(grade.status))},
             {"output", output + "\n" + feedback_on(grade, folder)},
             {"visibility", "visible"}};
   if (total.is_held) return test;

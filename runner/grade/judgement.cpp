@@ -28,7 +28,7 @@ std::string mistake_of(const Verdict& verdict) {
   if (verdict.status == Status::passed || verdict.status == Status::unchecked) return "";
   std::string name =
       verdict.findings.empty() ? to_string(verdict.status) : verdict.findings.front().kind;
-  return replace_all(printable(name.substr(0, 40)), "_", " ");
+  return spaced(printable(name.substr(0, 40)));
 }
 
 }  // namespace

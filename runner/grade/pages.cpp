@@ -62,8 +62,6 @@ std::string out_of(const Points& points) {
   return points.is_held ? "held" : points.text() + " / " + points_text(points.possible);
 }
 
-std::string status_of(const StageGrade& stage) { return replace_all(stage.status, "_", " "); }
-
 std::string student_page(const Grade& grade, const Lab& lab, const GradingFolder& folder) {
   Row heading{"stage", "verdict"};
   heading.insert(heading.end(), kCriteria.begin(), kCriteria.end());
@@ -71,12 +69,13 @@ std::string student_page(const Grade& grade, const Lab& lab, const GradingFolder
   std::vector<Row> rows;
   std::string stories;
   for (const StageGrade& stage : grade.stages) {
-    Row& row = rows.emplace_back(Row{stage.stage->name, status_of(stage)});
+    Row& row = rows.emplace_back(Row{stage.stage->name, spaced(stage.status)});
     for (const Points& points : stage.points) row.push_back(out_of(points));
     row.push_back(out_of(stage.total()));
     if (const std::string feedback = feedback_on(stage, folder); !feedback.empty()) {
-      stories += fmt::format("<h2>{}: {}</h2>\n<p>{}</p><pre>{}</pre>\n", stage.stage->name,
-                             status_of(stage), html_text(stage.choice.file), html_text(feedback));
+      stories +=
+          fmt::format("<h2>{}: {}</h2>\n<p>{}</p><pre>{}</pre>\n", stage.stage->name,
+                      spaced(stage.status), html_text(stage.choice.file), html_text(feedback));
     }
   }
   return page(html_text(grade.label),
@@ -176,7 +175,7 @@ void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const Gradi
       attention.push_back({links.back(), html_text(note)});
     Row& row = everyone.emplace_back(
         Row{links.back() + (grade.is_late ? " (late)" : ""), out_of(grade.total())});
-    for (const StageGrade& stage : grade.stages) row.push_back(status_of(stage));
+    for (const StageGrade& stage : grade.stages) row.push_back(spaced(stage.status));
   }
   Row heading{"student", "score"};
   for (const Stage& stage : lab.stages) heading.push_back(stage.name);

@@ -136,10 +136,10 @@ std::vector<const Measurement*> Evidence::matches(const Query& query) const {
     if (is_part && std::ranges::count(kPipelineKinds, part->kind) == 0) continue;
     for (const std::size_t index : from.by_subject.at(subject)) {
       const Measurement& entry = from.file.entries[index];
-      if (entry.variant == (is_part ? "whole" : "") &&
-          query.scene.value_or(entry.scene) == entry.scene &&
-          query.size.value_or(entry.size) == entry.size &&
-          (query.block == 0 || query.block == entry.block))
+      if ((query.block == 0 || query.block == entry.block) &&
+          (!query.size || *query.size == entry.size) &&
+          (!query.scene || *query.scene == entry.scene) &&
+          entry.variant == (is_part ? "whole" : ""))
         found.push_back(&entry);
     }
   }
