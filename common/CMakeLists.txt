@@ -9,7 +9,7 @@ set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
   HISTEQ_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 
 add_library(histeq_common STATIC
-  base/archive.cpp
+  base/archive.cpp base/temporary_folder.cpp
   stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/sandbox.cpp stage/verify.cpp stage/worker.cpp)
 target_link_libraries(histeq_common
   PUBLIC histeq_base

@@ -1,10 +1,10 @@
 add_library(histeq_runner STATIC
-  comparison.cpp equalizers.cpp gpu_advice.cpp student_record.cpp
+  before_and_after.cpp gpu_advice.cpp output_folder.cpp own_stages.cpp student_record.cpp
   check/checker.cpp check/explain.cpp check/sweep.cpp check/technique.cpp check/verdict.cpp
   commands/autograde.cpp commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
   commands/edges.cpp commands/equalize.cpp commands/export.cpp commands/grade.cpp
-  commands/guidance.cpp commands/inputs.cpp commands/profile.cpp commands/report.cpp
-  commands/submit.cpp
+  commands/hint.cpp commands/inputs.cpp commands/overview.cpp commands/profile.cpp
+  commands/report.cpp commands/submit.cpp commands/watch.cpp
   equalize/engine.cpp equalize/gpu.cpp equalize/tasks.cpp
   export/edition.cpp)
 target_link_libraries(histeq_runner PUBLIC histeq_benchmarks PRIVATE nlohmann_json::nlohmann_json)

@@ -64,18 +64,6 @@ fs::path set_aside(const fs::path& file, const std::string& suffix) {
   return aside;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::canonical(fs::temp_directory_path()) / "histeq-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw KitError("cannot make {}: {}", name, std::strerror(errno));
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 std::string display(const fs::path& path) {
   if (!path.is_absolute()) return path.string();
   const fs::path relative = path.lexically_normal().lexically_relative(fs::current_path());

@@ -27,22 +27,6 @@ fs::path unused_name(const std::string& stem, std::initializer_list<const char*>
 /// Renames a file to its stem, `suffix` and its extension, or the next free name. @returns that.
 fs::path set_aside(const fs::path& file, const std::string& suffix);
 
-/// A new private folder in the system's place for them, which goes with all that it holds.
-class TemporaryFolder {
- public:
-  /// @throws KitError.
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  /// Canonical.
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
-
 /// The path as a user would type it: relative if it is under the current folder.
 std::string display(const fs::path& path);
 

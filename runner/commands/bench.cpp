@@ -69,6 +69,9 @@ int run_bench(const BenchCommand& command) {
   const Record record =
       record_sweep(plan_with_case_studies(stages, roster, machine, sweep), machine,
                    {command.typed, command.seed, command.selection.solutions});
+  const fs::path csv = fs::path(output).replace_extension(".csv");
+  write_file(output, record.json);
+  write_file(csv, record.csv);
 
   if (on_gpu) {
     fmt::print("{}. Medians of verified runs; device times start from a cold L2.\n\n",
@@ -93,9 +96,6 @@ int run_bench(const BenchCommand& command) {
              summarize_case_studies(studies));
   const bool all_well = print_problems(stages, roster, record.results);
 
-  const fs::path csv = fs::path(output).replace_extension(".csv");
-  write_file(output, record.json);
-  write_file(csv, record.csv);
   fmt::print("Wrote {} and {}.\n", display(output), display(csv));
   return all_well ? 0 : 1;
 }

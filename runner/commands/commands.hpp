@@ -56,6 +56,9 @@ int run_submit(const SubmitCommand& command);    ///< Packs a lab.
 int run_check(const CheckCommand& command);      ///< Checks stages.
 int run_profile(const ProfileCommand& command);  ///< Shows a stage's counts by line.
 
+/// Tells a student which files to read and edit.
+void print_next(const Stage& stage);
+
 /// The machine that `--on` asks for. @throws InputError if that is a GPU and there is none.
 Machine choose_machine(const std::string& on);
 

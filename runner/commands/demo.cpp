@@ -8,8 +8,8 @@
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
 #include "reference/plain.hpp"
+#include "runner/before_and_after.hpp"
 #include "runner/commands/images.hpp"
-#include "runner/comparison.hpp"
 
 namespace histeq {
 namespace {
@@ -111,7 +111,7 @@ int run_demo(const DemoCommand& command) {
 
   const std::array<Image, 3> pictures{Image{image.size, 1, 1, *image.image},
                                       Image{image.size, 1, 1, after},
-                                      draw_comparison(image.size, *image.image, after)};
+                                      draw_before_and_after(image.size, *image.image, after)};
   parallel_for(files.size(), [&](std::size_t i) { write_png(files.at(i), pictures.at(i)); });
   fmt::print("Wrote {}, {} and, with their histograms, {}.\n", display(files[0]), display(files[1]),
              display(files[2]));

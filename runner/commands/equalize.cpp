@@ -6,7 +6,7 @@
 #include "common/base/terminal.hpp"
 #include "runner/equalize/engine.hpp"
 #include "runner/equalize/tasks.hpp"
-#include "runner/equalizers.hpp"
+#include "runner/own_stages.hpp"
 
 namespace histeq {
 namespace {

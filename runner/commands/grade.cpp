@@ -87,15 +87,16 @@ int run_grade(const GradeCommand& command) {
   const std::string no_speed = why_no_speed(machine);
   award_points(grades, folder, no_speed.empty());
 
-  folder.publish("grades.csv", to_csv(grades, lab));
-  folder.publish("grades.json", to_json(grades, folder));
-  publish_pages(grades, lab, folder);
+  OutputFolder results = folder.results();
+  results.write("grades.csv", to_csv(grades, lab));
+  results.write("grades.json", to_json(grades, folder));
+  publish_pages(grades, lab, folder, results);
   const std::size_t held = print_summary(
       grades, lab,
       command.slurm ? "no task timed them on a GPU, which --on gpu asks Slurm for" : no_speed);
   if (gradebook) {
     const Gradebook::Filled filled = gradebook->fill(grades);
-    folder.publish("gradebook.csv", filled.csv);
+    results.write("gradebook.csv", filled.csv);
     fmt::print("\n{}", filled.report);
   }
   fmt::print("\nWrote grades.csv, grades.json, {}class.html and feedback/ in {}.\n",

@@ -7,6 +7,7 @@
 #include "benchmarks/record.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
+#include "runner/output_folder.hpp"
 #include "runner/report/changes.hpp"
 #include "runner/report/documents.hpp"
 #include "runner/report/figures.hpp"
@@ -79,23 +80,34 @@ void write_chosen_figures(const std::vector<std::string>& names, const Files& pr
   }
 }
 
+// Those of earlier runs that this one has none of go, unless they were edited.
+void replace_figures(const Files& figures, const fs::path& path, OutputFolder& folder) {
+  for (const auto& [name, svg] : figures) folder.write("figures/" + name, svg);
+  for (const fs::path& file : files_in(path / "figures", ".svg")) {
+    const std::string name = file.filename();
+    if (!figures.contains(name) && folder.is_untouched("figures/" + name)) fs::remove(file);
+  }
+}
+
+OutputFolder open_report_folder(const fs::path& path) {
+  return {path, path / ".generated", "-earlier"};
+}
+
 void write_report(const Evidence& evidence, const Words& words, const fs::path& path) {
   const fs::path analysis = path / "analysis.md";
   if (!fs::exists(fs::symlink_status(analysis)))
     write_file(analysis, read_file(template_folder() / words.language / "analysis.md"));
   const Draft draft = write_draft(evidence, words, read_text(analysis));
-  Folder folder(path);
-  folder.write({{"report.md", draft.markdown}, {"results.csv", to_csv(evidence.file(true))}});
+  OutputFolder folder = open_report_folder(path);
+  folder.write("report.md", draft.markdown);
+  folder.write("results.csv", to_csv(evidence.file(true)));
   require_programs({"gnuplot", "pandoc", "rsvg-convert"},
                    fmt::format("\nThe results are saved. Here or on another machine, finish with\n "
                                " {} report {} -o {} --lang {}",
                                kit::command(), shell_word(display(path / "results.json")),
                                shell_word(display(path)), words.language));
-  Files figures;
-  for (auto& [name, svg] : draw_figures(draft.figures)) figures["figures/" + name] = std::move(svg);
-  folder.write(figures);
-  folder.remove_stale_figures();
-  folder.write(make_documents(path));
+  replace_figures(draw_figures(draft.figures), path, folder);
+  for (const auto& [name, document] : make_documents(path)) folder.write(name, document);
 }
 
 void print_outcome(const Evidence& evidence, const Words& words, const fs::path& folder) {
@@ -127,7 +139,7 @@ int run_report(const ReportCommand& command) {
   const std::vector<Lab> course = read_course();
   const bool measures = command.results.empty();
   // Before minutes of measuring, find out whether the folder can be written.
-  if (measures) Folder(folder).write({});
+  if (measures) open_report_folder(folder);
   const std::string json = measures ? measure(command, course) : read_results_text(command.results);
   const Evidence evidence = evidence_for(
       course, parse_measurements(json, measures ? "the new results" : command.results));

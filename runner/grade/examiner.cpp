@@ -1,5 +1,6 @@
 #include "runner/grade/examiner.hpp"
 
+#include "common/base/temporary_folder.hpp"
 #include "runner/check/explain.hpp"
 #include "runner/check/technique.hpp"
 #include "runner/grade/choice.hpp"

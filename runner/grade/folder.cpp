@@ -128,22 +128,19 @@ std::vector<Piece> GradingFolder::load_pieces() const {
   return SortedJson::parse(read_file(state() / "pieces.json"));
 }
 
-void GradingFolder::publish(const std::string& name, const std::string& contents) const {
-  const fs::path file = path_ / name;
-  // Each version is noted before it is written, so no moment leaves one unknown.
-  const auto note_of = [&](const std::string& text) {
-    return state() / "published" / digest(name + text);
-  };
-  if (fs::exists(file)) {
-    const std::string present = read_file(file);
-    if (present == contents) return;
-    if (!fs::exists(note_of(present))) {
-      const fs::path aside = set_aside(file, "-edited");
-      fmt::print(stderr, "{} had been edited, and is now {}.\n", display(file), display(aside));
-    }
+OutputFolder GradingFolder::results() const {
+  OutputFolder results(path_, state() / "generated", "-edited");
+  // An older folder has an empty file here for each version, in place of that list.
+  const fs::path older_notes = state() / "published";
+  if (!fs::exists(older_notes)) return results;
+  for (const fs::path& file : fs::recursive_directory_iterator(path_)) {
+    if (is_within(file, state()) || !fs::is_regular_file(file)) continue;
+    const std::string name = file.lexically_relative(path_);
+    const std::string contents = read_file(file);
+    if (fs::exists(older_notes / digest(name + contents))) results.note(name, contents);
   }
-  write_file(note_of(contents), "");
-  write_file(file, contents);
+  fs::remove_all(older_notes);
+  return results;
 }
 
 }  // namespace histeq::grade

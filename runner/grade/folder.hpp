@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runner/grade/examination.hpp"
+#include "runner/output_folder.hpp"
 
 namespace histeq::grade {
 
@@ -44,8 +45,8 @@ class GradingFolder {
   /// That list.
   [[nodiscard]] std::vector<Piece> load_pieces() const;
 
-  /// Writes one of the results. If someone has edited the last one, theirs is kept beside it.
-  void publish(const std::string& name, const std::string& contents) const;
+  /// For the grades and the pages, which the instructor may edit.
+  [[nodiscard]] OutputFolder results() const;
 
  private:
   fs::path path_;

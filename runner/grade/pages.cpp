@@ -160,14 +160,15 @@ std::string leaderboard(const std::vector<Grade>& grades, const Lab& lab, const 
 
 }  // namespace
 
-void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const GradingFolder& folder) {
+void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const GradingFolder& folder,
+                   OutputFolder& results) {
   std::set<std::string> taken;
   Row links;
   std::vector<Row> attention;
   std::vector<Row> everyone;
   for (const Grade& grade : grades) {
     const std::string name = page_name(grade, taken);
-    folder.publish(name, student_page(grade, lab, folder));
+    results.write(name, student_page(grade, lab, folder));
     links.push_back(fmt::format(R"(<a href="{}">{}</a>)", name, html_text(grade.label)));
     for (const std::string& cause : grade.holds())
       attention.push_back({links.back(), "<strong>held</strong>: " + html_text(cause)});
@@ -179,13 +180,12 @@ void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const Gradi
   }
   Row heading{"student", "score"};
   for (const Stage& stage : lab.stages) heading.push_back(stage.name);
-  folder.publish(
-      "class.html",
-      page(html_text(lab.name), fmt::format("<p>{} students.</p>\n", grades.size()) +
-                                    section("For you to look at", {"student", "why"}, attention) +
-                                    distribution(grades) + commonest_mistakes(grades) +
-                                    leaderboard(grades, lab, links) +
-                                    section("Everyone", heading, everyone)));
+  results.write("class.html",
+                page(html_text(lab.name),
+                     fmt::format("<p>{} students.</p>\n", grades.size()) +
+                         section("For you to look at", {"student", "why"}, attention) +
+                         distribution(grades) + commonest_mistakes(grades) +
+                         leaderboard(grades, lab, links) + section("Everyone", heading, everyone)));
 }
 
 }  // namespace histeq::grade

@@ -7,6 +7,7 @@
 namespace histeq::grade {
 
 /// Writes `class.html` and `feedback/`. A student's page names no other student.
-void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const GradingFolder& folder);
+void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const GradingFolder& folder,
+                   OutputFolder& results);
 
 }  // namespace histeq::grade

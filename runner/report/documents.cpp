@@ -3,6 +3,7 @@
 #include "common/base/archive.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
+#include "common/base/temporary_folder.hpp"
 #include "runner/report/template.hpp"
 
 namespace histeq::report {

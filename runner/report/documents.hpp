@@ -2,7 +2,7 @@
 /// Runs pandoc.
 #pragma once
 
-#include "runner/report/folder.hpp"
+#include "runner/report/programs.hpp"
 
 namespace histeq::report {
 

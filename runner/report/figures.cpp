@@ -9,6 +9,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
+#include "common/base/temporary_folder.hpp"
 #include "common/base/text.hpp"
 #include "common/image/scenes.hpp"
 #include "reference/plain.hpp"

@@ -2,8 +2,8 @@
 /// Hands grids to the gnuplot scripts in report_template/figures/.
 #pragma once
 
-#include "runner/report/folder.hpp"
 #include "runner/report/grid.hpp"
+#include "runner/report/programs.hpp"
 
 namespace histeq::report {
 

@@ -2,8 +2,8 @@
 /// Fills in a language's sections.
 #pragma once
 
-#include "runner/report/folder.hpp"
 #include "runner/report/grid.hpp"
+#include "runner/report/programs.hpp"
 
 namespace histeq::report {
 

@@ -2,12 +2,19 @@
 
 #include "common/base/text.hpp"
 #include "runner/grade/curve.hpp"
+#include "runner/grade/folder.hpp"
 #include "tests/grade/made_class.hpp"
 
 namespace histeq {
 namespace {
 
 using testing::StartsWith;
+
+bool eventually(const std::function<bool()>& holds) {
+  for (int i = 0; i < 30000 && !holds(); ++i)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return holds();
+}
 
 TEST(Grade, AClassGetsExactlyItsMarks) { expect_right_marks(false); }
 
@@ -25,6 +32,10 @@ class SmallClass : public testing::Test {
     fs::permissions(folder_ / "bin" / program, fs::perms::owner_all);
   }
 
+  [[nodiscard]] std::string path_with_stand_ins() const {
+    return fmt::format("PATH={}/bin:{}", folder_.string(), std::getenv("PATH"));
+  }
+
   // With a script of this name ahead of the PATH.
   Finished grade_with(const std::string& program, const std::string& script,
                       const Command& more = {}) {
@@ -33,7 +44,7 @@ class SmallClass : public testing::Test {
                     "-C",
                     folder_,
                     "CUDA_VISIBLE_DEVICES=",
-                    fmt::format("PATH={}/bin:{}", folder_.string(), std::getenv("PATH")),
+                    path_with_stand_ins(),
                     kit::programs() / "histeq"};
     for (const Command& words : {arguments(), more})
       command.insert(command.end(), words.begin(), words.end());
@@ -60,12 +71,10 @@ TEST_F(SmallClass, ARerunAfterAKillRedoesOnlyWhatIsUnfinishedOrChanged) {
   {
     const Child killed({"env", "-C", folder_, kit::programs() / "histeq", "grade", "class", "--lab",
                         "02", "-o", "out", "-j1", "--on", "sim"});
-    for (int i = 0; i < 30000 && records().empty(); ++i)
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    ASSERT_TRUE(eventually([&] { return !records().empty(); }));
     EXPECT_THAT(run_histeq(folder_, arguments()).errors, HasSubstr("another run"));
   }
   const auto finished = records();
-  ASSERT_FALSE(finished.empty());
   EXPECT_EQ(run_histeq(folder_, arguments()).status, 0);
   EXPECT_THAT(records(), testing::IsSupersetOf(finished));
   EXPECT_THAT(rows(),
@@ -81,6 +90,40 @@ TEST_F(SmallClass, ARerunAfterAKillRedoesOnlyWhatIsUnfinishedOrChanged) {
   EXPECT_THAT(records(), testing::AllOf(testing::IsSupersetOf(all), testing::SizeIs(4)));
   EXPECT_THAT(rows()[2], StartsWith(R"("bo",0,11.2,)"));
   EXPECT_EQ(read_file(folder_ / "out/grades-edited.csv"), "the instructor's own");
+}
+
+TEST_F(SmallClass, AKilledRunLeavesNothingInTheTemporaryFolder) {
+  hand_in("ann");
+  const fs::path temporary = folder_ / "tmp";
+  fs::create_directory(temporary);
+  // The run is killed in its first compiler, which never ends.
+  stand_in(
+      "bwrap",
+      fmt::format(
+          R"(case "$*" in *.stage.cu*) touch {}; exec tail --pid=$PPID -f /dev/null;; esac; exec {} "$@")",
+          shell_word((folder_ / "compiling").string()),
+          shell_word(find_program("bwrap").value_or(""))));
+  {
+    const Child killed({"env", "-C", folder_, "TMPDIR=" + temporary.string(), path_with_stand_ins(),
+                        kit::programs() / "histeq", "grade", "class", "--lab", "02", "-o", "out",
+                        "--on", "sim"});
+    ASSERT_TRUE(eventually([&] { return fs::exists(folder_ / "compiling"); }));
+    ASSERT_FALSE(fs::is_empty(temporary));
+  }
+  EXPECT_TRUE(eventually([&] { return fs::is_empty(temporary); }));
+}
+
+TEST_F(SmallClass, AnOlderFoldersNotesStillTellEditsFromResults) {
+  write_file(folder_ / "class/ann/notes.txt", "");
+  const auto out = grade::GradingFolder::open(folder_ / "out", "02_privatization", 1);
+  for (const std::string name : {"grades.csv", "class.html", "feedback/ann.html"}) {
+    write_file(out.state() / "published" / grade::digest(name + "old"), "");
+    write_file(out.path() / name, name == "class.html" ? "edited" : "old");
+  }
+  EXPECT_EQ(run_histeq(folder_, arguments()).errors,
+            "Kept the earlier out/class.html as out/class-edited.html.\n");
+  EXPECT_EQ(read_file(out.path() / "class-edited.html"), "edited");
+  EXPECT_THAT(rows()[1], StartsWith(R"("ann",0,)"));
 }
 
 TEST_F(SmallClass, NamesStayText) {

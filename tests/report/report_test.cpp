@@ -1,5 +1,4 @@
 // The command, with gnuplot and pandoc.
-#include "runner/report/folder.hpp"
 #include "tests/report/sample_results.hpp"
 
 namespace histeq {
@@ -59,21 +58,28 @@ TEST(Report, AStudentsWorkSurvivesAndTheirTextStaysText) {
 }
 
 TEST(Report, AFolderReplacesOnlyWhatItWrote) {
-  const fs::path path = test_folder();
-  report::Folder(path).write(
-      {{"report.md", "1"}, {"figures/old.svg", "1"}, {"figures/drawn_on.svg", "1"}});
-  write_file(path / "figures/drawn_on.svg", "mine");
-  report::Folder second(path);
-  second.write({{"report.md", "2"}});
-  second.remove_stale_figures();
+  const fs::path folder = test_folder();
+  const fs::path path = folder / "report";
+  write_file(folder / "r.json", results_json({timed("00_first_kernel/gray/photo/8x8/32", 2)}));
+  // As an earlier run left it, with two edits since.
+  std::string list;
+  for (const char* name : {"report.md", "results.csv", "figures/old.svg", "figures/drawn_on.svg"}) {
+    write_file(path / name, "1");
+    list += fmt::format("{} {}\n", std::hash<std::string>{}("1"), name);
+  }
+  write_file(path / ".generated", list);
+  for (const char* name : {"results.csv", "figures/drawn_on.svg"}) write_file(path / name, "mine");
+
+  const fs::path root = handout_in(folder);
+  ASSERT_EQ(run_histeq(folder, {"report", "r.json"}, root).status, 0);
   EXPECT_FALSE(fs::exists(path / "report-earlier.md"));
   EXPECT_FALSE(fs::exists(path / "figures/old.svg"));
   EXPECT_EQ(read_file(path / "figures/drawn_on.svg"), "mine");
+  EXPECT_EQ(read_file(path / "results-earlier.csv"), "mine");
 
-  write_file(path / "report.md", "mine");
-  report::Folder(path).write({{"report.md", "3"}});
-  EXPECT_EQ(read_file(path / "report-earlier.md"), "mine");
-  EXPECT_EQ(read_file(path / "report.md"), "3");
+  write_file(path / "analysis.md", "A finding.");
+  EXPECT_EQ(run_histeq(folder, {"report", "r.json"}, root).errors, "");
+  EXPECT_THAT(read_file(path / "report.md"), HasSubstr("A finding."));
 }
 
 TEST(Report, WithNoFileItMeasuresTheStudentsStagesFirst) {

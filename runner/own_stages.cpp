@@ -1,4 +1,4 @@
-#include "runner/equalizers.hpp"
+#include "runner/own_stages.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runner/comparison.hpp"
+#include "runner/before_and_after.hpp"
 
 #include <algorithm>
 #include <array>
@@ -79,7 +79,7 @@ void draw_chart(Canvas& canvas, std::size_t left, std::size_t bottom, const Byte
 
 }  // namespace
 
-Image draw_comparison(Size size, const Bytes& before, const Bytes& after) {
+Image draw_before_and_after(Size size, const Bytes& before, const Bytes& after) {
   const std::size_t longest = std::max(size.width, size.height);
   const auto scaled = [&](std::size_t side) {
     return static_cast<unsigned>(std::max<std::size_t>(1, side * kPanel / longest));

@@ -7,6 +7,6 @@
 namespace histeq {
 
 /// Two gray images side by side, each over its histogram (bars) and its CDF (a line).
-Image draw_comparison(Size size, const Bytes& before, const Bytes& after);
+Image draw_before_and_after(Size size, const Bytes& before, const Bytes& after);
 
 }  // namespace histeq

@@ -1,0 +1,38 @@
+/// @file
+/// Files that a command writes again and again, and that a person may have edited in between.
+#pragma once
+
+#include <set>
+
+#include "common/base/files.hpp"
+
+namespace histeq {
+
+/// Writes `path`. A file there that holds anything else is first renamed to end with `suffix`.
+void write_keeping_earlier(const fs::path& path, std::string_view contents,
+                           const std::string& suffix = "-earlier");
+
+/// Lists each version of a file that it writes, and replaces no other.
+class OutputFolder {
+ public:
+  /// Keeps its list in the file `list`, and sets files aside with `suffix`.
+  /// @throws InputError if the list cannot be written.
+  OutputFolder(fs::path path, fs::path list, std::string suffix);
+
+  /// Writes the file `name`. One that was edited, or is someone else's, is first set aside.
+  void write(const std::string& name, std::string_view contents);
+
+  /// Whether there is a file `name`, and it is a version that the list has.
+  [[nodiscard]] bool is_untouched(const std::string& name) const;
+
+  /// Adds a version to the list.
+  void note(const std::string& name, std::string_view contents);
+
+ private:
+  fs::path path_;
+  fs::path list_;
+  std::string suffix_;
+  std::set<std::string> lines_;
+};
+
+}  // namespace histeq
