@@ -26,58 +26,55 @@ std::string format_ratio(double ratio) {
 class Timings {
  public:
   Timings(const std::vector<Result>& results, const std::vector<Stage>& stages) : stages_(stages) {
+    std::vector<std::string> timed_subjects;
     for (const Result& result : results) {
-      if (!result.samples.empty() && !result.trial.subject.starts_with(kPhasePrefix))
-        timed_.push_back(&result);
+      const Trial& trial = result.trial;
+      if (result.samples.empty() || trial.subject.starts_with(kPhasePrefix)) continue;
+      const Result*& fastest =
+          fastest_[key_of(trial.subject, trial.input.scene, trial.input.size, trial.whole)];
+      if (fastest == nullptr || result.median() < fastest->median()) fastest = &result;
+      if (trial.subject == "floor/launch") continue;
+      add_once(timed_subjects, trial.subject);
+      add_once(scenes_, trial.input.scene);
+      if (trial.kind->own_sizes.empty())
+        add_once(sizes_[{trial.input.scene, ""}], trial.input.size);
+      if (!trial.whole) add_once(sizes_[{trial.input.scene, trial.subject}], trial.input.size);
     }
+    std::ranges::stable_partition(scenes_,
+                                  [](const std::string& scene) { return scene == "photo"; });
     for (const Stage& stage : stages) subjects_.push_back(stage.id());
     for (const char* family : {"peer/cub", "peer/", "floor/"}) {
-      for (const Result* result : timed_) {
-        if (result->trial.subject.starts_with(family)) add_once(subjects_, result->trial.subject);
+      for (const std::string& subject : timed_subjects) {
+        if (subject.starts_with(family)) add_once(subjects_, subject);
       }
     }
   }
 
   [[nodiscard]] std::string tables() const {
-    std::vector<std::string> scenes;
-    for (const Result* result : timed_) {
-      if (result->trial.subject != "floor/launch") add_once(scenes, result->trial.input.scene);
-    }
-    std::ranges::stable_partition(scenes,
-                                  [](const std::string& scene) { return scene == "photo"; });
     std::string text;
-    for (const std::string& scene : scenes) {
+    for (const std::string& scene : scenes_)
       text += side_by_side(scene) + by_size(scene, false) + by_size(scene, true);
-    }
     return text;
   }
 
  private:
+  static std::string key_of(const std::string& subject, const std::string& scene, Size size,
+                            bool whole) {
+    return fmt::format("{}/{}/{}/{}", subject, scene, to_string(size), whole);
+  }
+
   // The fastest block size.
   [[nodiscard]] const Result* best(const std::string& subject, const std::string& scene, Size size,
                                    bool whole = false) const {
-    const Result* found = nullptr;
-    for (const Result* result : timed_) {
-      const Trial& trial = result->trial;
-      if (trial.subject == subject && trial.input.scene == scene && trial.input.size == size &&
-          trial.whole == whole && (found == nullptr || result->median() < found->median())) {
-        found = result;
-      }
-    }
-    return found;
+    const auto found = fastest_.find(key_of(subject, scene, size, whole));
+    return found == fastest_.end() ? nullptr : found->second;
   }
 
+  // Those of one subject alone; or with none, those of all images.
   [[nodiscard]] std::vector<Size> sizes(const std::string& scene,
                                         const std::string& subject = "") const {
-    std::vector<Size> found;
-    for (const Result* result : timed_) {
-      const Trial& trial = result->trial;
-      const bool matches = subject.empty()
-                               ? trial.kind->own_sizes.empty() && trial.subject != "floor/launch"
-                               : trial.subject == subject && !trial.whole;
-      if (matches && trial.input.scene == scene) add_once(found, trial.input.size);
-    }
-    return found;
+    const auto found = sizes_.find({scene, subject});
+    return found == sizes_.end() ? std::vector<Size>() : found->second;
   }
 
   static Size headline_among(const std::vector<Size>& sizes) {
@@ -123,7 +120,7 @@ class Timings {
     const std::vector<Size> image_sizes = sizes(scene);
     for (const std::string& subject : subjects_) {
       const std::vector<Size> own = sizes(scene, subject);
-      if (own.empty() || subject == "floor/launch") continue;
+      if (own.empty()) continue;
       const Result& result = *best(subject, scene, headline_among(own));
       const Trial& trial = result.trial;
       const Result* whole =
@@ -187,7 +184,9 @@ class Timings {
   }
 
   const std::vector<Stage>& stages_;
-  std::vector<const Result*> timed_;
+  std::map<std::string, const Result*> fastest_;
+  std::map<std::pair<std::string, std::string>, std::vector<Size>> sizes_;
+  std::vector<std::string> scenes_;
   std::vector<std::string> subjects_;
 };
 

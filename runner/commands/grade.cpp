@@ -45,7 +45,7 @@ std::size_t print_summary(const std::vector<Grade>& grades, const Lab& lab,
   const std::size_t held =
       std::ranges::count_if(grades, [](const Grade& grade) { return grade.total().is_held; });
   const std::size_t untimed = std::ranges::count_if(
-      grades, [](const Grade& grade) { return !grade.total(kCriteria.size() - 1).is_graded; });
+      grades, [](const Grade& grade) { return !grade.total(kSpeed).is_graded; });
   fmt::print("{}: {} of {} {} graded.\n", lab.name, grades.size() - held, grades.size(),
              grades.size() == 1 ? "student" : "students");
   if (untimed > 0) {

@@ -10,10 +10,10 @@
 #include "runner/output_folder.hpp"
 #include "runner/report/changes.hpp"
 #include "runner/report/documents.hpp"
+#include "runner/report/draft.hpp"
 #include "runner/report/figures.hpp"
-#include "runner/report/markup.hpp"
 #include "runner/report/statements.hpp"
-#include "runner/report/text.hpp"
+#include "runner/report/tags.hpp"
 
 namespace histeq {
 namespace {

@@ -12,8 +12,6 @@
 namespace histeq::grade {
 namespace {
 
-enum Criterion : std::uint8_t { kCorrect, kClean, kTechnique, kSpeed };
-
 Examination examination_of(const StageGrade& grade, const GradingFolder& folder) {
   return grade.choice.piece ? folder.load(*grade.choice.piece) : Examination{};
 }

@@ -6,6 +6,9 @@
 
 namespace histeq::grade {
 
+/// The places in kCriteria.
+enum Criterion : std::uint8_t { kCorrect, kClean, kTechnique, kSpeed };
+
 /// Points for one criterion, or a sum of them.
 struct Points {
   double earned = 0;       ///< Of those that were graded.

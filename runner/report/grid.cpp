@@ -4,7 +4,6 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/terminal.hpp"
-#include "runner/report/headers.hpp"
 #include "runner/report/markdown.hpp"
 
 namespace histeq::report {

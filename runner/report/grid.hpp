@@ -2,32 +2,9 @@
 /// An exhibit with its measurements filled in.
 #pragma once
 
-#include "runner/report/evidence.hpp"
-#include "runner/report/template.hpp"
+#include "runner/report/headers.hpp"
 
 namespace histeq::report {
-
-/// What something is called.
-struct Label {
-  std::string code;  ///< A stage's or a count's name, if it is one.
-  std::string text;  ///< Words, after any such name.
-
-  /// Both parts.
-  [[nodiscard]] std::string plain() const;
-  /// Both parts, with the name set as code.
-  [[nodiscard]] std::string markdown() const;
-};
-
-/// A stage's short name, or the words for a peer or a floor.
-Label label_of(const std::string& subject, const Evidence& evidence, const Words& words);
-
-/// A row or a column.
-struct Header {
-  Label label;   ///< See Label.
-  Line line;     ///< What made it.
-  Query query;   ///< Its share of each cell's query.
-  double x = 0;  ///< Its pixels or its block size, for a figure's axis.
-};
 
 /// One value.
 struct Cell {

@@ -2,9 +2,32 @@
 /// Turns an exhibit's lines into rows and columns, from the course and the data.
 #pragma once
 
-#include "runner/report/grid.hpp"
+#include "runner/report/evidence.hpp"
+#include "runner/report/template.hpp"
 
 namespace histeq::report {
+
+/// What something is called.
+struct Label {
+  std::string code;  ///< A stage's or a count's name, if it is one.
+  std::string text;  ///< Words, after any such name.
+
+  /// Both parts.
+  [[nodiscard]] std::string plain() const;
+  /// Both parts, with the name set as code.
+  [[nodiscard]] std::string markdown() const;
+};
+
+/// A stage's short name, or the words for a peer or a floor.
+Label label_of(const std::string& subject, const Evidence& evidence, const Words& words);
+
+/// A row or a column.
+struct Header {
+  Label label;   ///< See Label.
+  Line line;     ///< What made it.
+  Query query;   ///< Its share of each cell's query.
+  double x = 0;  ///< Its pixels or its block size, for a figure's axis.
+};
 
 /// The headers for `lines`. One that stands for each size, block or scene takes those that were
 /// measured for any of the lines `across`. @throws InputError.

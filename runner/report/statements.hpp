@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "runner/report/grid.hpp"
+#include "runner/report/headers.hpp"
 
 namespace histeq::report {
 

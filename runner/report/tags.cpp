@@ -1,4 +1,4 @@
-#include "runner/report/markup.hpp"
+#include "runner/report/tags.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -80,6 +80,6 @@ std::string read_text(const fs::path& path) {
   return text;
 }
 
-std::vector<Node> read_markup(const fs::path& path) { return Parser(path).parse(); }
+std::vector<Node> read_tags(const fs::path& path) { return Parser(path).parse(); }
 
 }  // namespace histeq::report

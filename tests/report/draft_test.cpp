@@ -1,11 +1,11 @@
 // What the report says, before gnuplot and pandoc run.
-#include "runner/report/text.hpp"
+#include "runner/report/draft.hpp"
 
 #include <regex>
 #include <set>
 
-#include "runner/report/markup.hpp"
 #include "runner/report/statements.hpp"
+#include "runner/report/tags.hpp"
 #include "tests/report/sample_results.hpp"
 
 namespace histeq::report {
@@ -138,8 +138,8 @@ std::multiset<std::vector<std::string>> tags_in(const std::vector<Node>& nodes) 
 TEST(Text, ChineseMakesTheSameClaimsAsEnglish) {
   for (const char* folder : {"", "labs"}) {
     for (const fs::path& file : files_in(template_folder() / "en" / folder, ".md")) {
-      EXPECT_EQ(tags_in(read_markup(template_folder() / "zh" / folder / file.filename())),
-                tags_in(read_markup(file)))
+      EXPECT_EQ(tags_in(read_tags(template_folder() / "zh" / folder / file.filename())),
+                tags_in(read_tags(file)))
           << file;
     }
   }
@@ -154,11 +154,11 @@ TEST(Text, AChineseSentenceHasNoEnglishInIt) {
             "优化 CPU 程序（25.0\u00a0µs）的速度是朴素 CPU 程序（100\u00a0µs）的 4.00 倍");
 }
 
-TEST(Markup, AFaultNamesItsLine) {
+TEST(Tags, AFaultNamesItsLine) {
   const fs::path file = test_folder() / "section.md";
   const auto error_in = [&](const char* text) {
     write_file(file, text);
-    return input_error_of([&] { read_markup(file); });
+    return input_error_of([&] { read_tags(file); });
   };
   EXPECT_THAT(error_in("one\r\n{{if borrowed}}\r\n"),
               HasSubstr("section.md:2: this {{if}} has no"));

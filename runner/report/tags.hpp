@@ -16,7 +16,7 @@ struct Node {
 
 /// Reads a file. The tags `if`, `each`, `figure`, `panels` and `table` run to an `{{end}}`.
 /// @throws InputError naming the line.
-std::vector<Node> read_markup(const fs::path& path);
+std::vector<Node> read_tags(const fs::path& path);
 
 /// A text file with LF line ends and no byte-order mark. @throws InputError.
 std::string read_text(const fs::path& path);

@@ -1,12 +1,12 @@
-#include "runner/report/text.hpp"
+#include "runner/report/draft.hpp"
 
 #include <algorithm>
 
 #include "common/base/errors.hpp"
 #include "runner/report/figures.hpp"
 #include "runner/report/markdown.hpp"
-#include "runner/report/markup.hpp"
 #include "runner/report/statements.hpp"
+#include "runner/report/tags.hpp"
 
 namespace histeq::report {
 namespace {
@@ -49,7 +49,7 @@ class Writer {
       draft_ = {};
       for (const fs::path& file : files_in(folder(), ".md")) {
         if (std::isdigit(static_cast<unsigned char>(file.filename().c_str()[0])) != 0)
-          draft_.markdown += render(read_markup(file)) + "\n";
+          draft_.markdown += render(read_tags(file)) + "\n";
       }
     }
     return draft_;
@@ -113,7 +113,7 @@ class Writer {
     if (what == "title") return escaped(words().get("labs." + lab.name, lab.title));
     if (what != "text") throw InputError("'lab' takes number, title or text");
     const fs::path file = folder() / "labs" / (file_stem(lab.name) + ".md");
-    return fs::exists(file) ? render(read_markup(file)) : "";
+    return fs::exists(file) ? render(read_tags(file)) : "";
   }
 
   [[nodiscard]] const Exhibit& exhibit_of(const Node& tag) const {
