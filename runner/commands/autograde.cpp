@@ -2,7 +2,6 @@
 #include "runner/commands/teaching.hpp"
 #include "runner/grade/examiner.hpp"
 #include "runner/grade/gradescope.hpp"
-#include "runner/grade/grading.hpp"
 
 namespace histeq {
 
@@ -28,10 +27,12 @@ int run_autograde(const AutogradeCommand& command) {
                       ? lab_of_assignment(course, root / "submission_metadata.json", hand_in)
                       : select_lab(course, settings.lab);
   std::vector<Grade> grades = begin_grades({hand_in}, lab, folder);
-  // One at a time, since a single Thrust file takes most of the default container's memory.
-  grade_pieces({lab, folder, sandbox, {}}, pieces_of(grades), 1);
-  // With no results, Gradescope shows that the autograder failed, and not a score.
+  const Setting setting{lab, folder, sandbox, {}};
+  // The rehearsal has proved the solutions in this image. Pieces go one at a time, since a single
+  // Thrust file takes most of the default container's memory.
   for (const Piece& piece : pieces_of(grades)) {
+    Examiner(setting).examine(piece);
+    // With no results, Gradescope shows that the autograder failed, and not a score.
     if (const std::string fault = folder.load(piece).fault; !fault.empty())
       throw KitError("{} was not graded: {}", piece.stage, fault);
   }
