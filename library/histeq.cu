@@ -16,7 +16,7 @@ namespace histeq {
 namespace {
 
 // The fastest on an H100.
-constexpr unsigned kGrayThreads = 512;
+constexpr unsigned kGrayThreads = 640;
 constexpr unsigned kShiftedGrayThreads = 1024;
 constexpr unsigned kColourThreads = 1024;
 constexpr unsigned kDeepThreads = 1024;

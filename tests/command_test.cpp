@@ -42,7 +42,7 @@ TEST_F(Commands, DemoRunsTheKernelsAndDrawsItsPictures) {
   EXPECT_EQ(ran.status, 0) << ran.errors;
   EXPECT_THAT(ran.output,
               testing::ContainsRegex("01_global_atomics/apply +=hazy.png +61x47/256 +4 .* 2,867 "));
-  EXPECT_THAT(ran.output, testing::ContainsRegex("08_fusion/fused +=hazy.png +61x47/512 +1 "));
+  EXPECT_THAT(ran.output, testing::ContainsRegex("08_fusion/fused +=hazy.png +61x47/640 +1 "));
   EXPECT_EQ(read_image(folder / "demo/after.png").bytes, reference::equalize(pixels));
   EXPECT_EQ(read_image(folder / "demo/comparison.png").channels, 3U);
   EXPECT_THAT(histeq({"demo", "demo/after.png"}).errors, HasSubstr("would be replaced"));

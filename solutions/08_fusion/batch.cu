@@ -12,13 +12,12 @@ constexpr unsigned kWarpsOfFrames = 8;
 
 // Keeps the memory busy during the wait. More than 16 KB a block pushes out of L2 what is needed.
 template <class Layout>
-__device__ void prefetch(Layout layout, unsigned frames_ahead, unsigned first_vector) {
+__device__ void prefetch(Layout layout, unsigned frames_ahead, unsigned block) {
   constexpr unsigned kLines = 128;
-  constexpr unsigned kVectorsPerLine = 8;
-  const unsigned vector = first_vector + threadIdx.x * kVectorsPerLine;
+  const unsigned vector = (block * kLines + threadIdx.x) * kVectorsPerLine;
   if (threadIdx.x >= kLines || vector >= layout.groups()) return;
   layout.skip_frames(frames_ahead);
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(layout.vector(vector).in));
+  prefetch_line(layout.vector(vector).in);
 }
 
 template <class Layout>
@@ -40,7 +39,7 @@ __global__ void __launch_bounds__(kMostTeamThreads, 2)
 
     share.count(bins);
     __syncthreads();
-    if (frame + teams < frames) prefetch(layout, teams, block * plan.groups_per_block);
+    if (frame + teams < frames) prefetch(layout, teams, block);
 
     const LaneCounts counts = team.merge(bins, layout.pixels());
     if (threadIdx.x < histeq::kWarpSize) table.build(counts, layout.pixels());

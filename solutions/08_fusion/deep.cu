@@ -114,7 +114,8 @@ void launch_deep(const Layout& layout, const histeq::Launch& launch) {
   const unsigned bytes = window * sizeof(std::uint32_t) + sizeof(uint4);
   // Even a tiny image has 256 chunks to scan.
   const unsigned blocks =
-      std::min(launch.multiprocessors, std::max(16u, histeq::blocks_for(layout.pixels(), 8192)));
+      std::min(launch.multiprocessors,
+               std::max(16u, histeq::blocks_for(layout.groups() + layout.singles(), 1024)));
   const auto kernel = equalize_by_windows<Layout>;
   allow_shared_bytes(kernel, bytes);
   launch_together(kernel, blocks, launch.block_size, bytes, launch.stream, layout, window,

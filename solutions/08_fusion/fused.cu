@@ -5,7 +5,8 @@
 //   lane_bins.cuh       a block's counts
 //   grid_histogram.cuh  everyone's counts, which are also the barrier
 //   level_table.cuh     the scan and the table, in one warp
-//   vector_ring.cuh     keeps pixels on the chip, and layout.cuh finds them
+//   vector_ring.cuh     keeps vectors on the chip, and singles.cuh the pixels that are left over
+//   layout.cuh          finds both in memory, with loads.cuh and divisor.cuh
 #include <histeq/lab.cuh>
 
 #include "gray_pixel.cuh"

@@ -21,26 +21,28 @@ class GridHistogram {
   }
 
   // Called by a block's first warp. Returns each lane its levels, once all `pixels` are counted.
-  __device__ LaneCounts wait_for(std::uint32_t pixels) const {
-    const std::uint32_t* mine = groups_[threadIdx.x].bins;
+  __device__ LaneCounts wait_for(std::uint32_t pixels) {
+    const unsigned mine = threadIdx.x * kLevelsPerLane;
     LaneCounts counts;
     do {
-      const uint4 low = load_four(mine);
-      const uint4 high = load_four(mine + 4);
+      const uint4 low = load_four(&bin(mine));
+      const uint4 high = load_four(&bin(mine + 4));
       counts = {{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w}};
     } while (counts.total() != pixels);
     return counts;
   }
 
  private:
-  // Atomics on one cache line queue up. Spacing the groups out sends them to different L2 slices.
+  // Atomics on one cache line queue up. Spacing the sectors out sends them to different L2 slices.
   struct alignas(uint4) Spaced {
-    std::uint32_t bins[kLevelsPerLane];
-    std::uint32_t spacing[256 - kLevelsPerLane];
+    std::uint32_t fours[2][4];
+    std::uint32_t spacing[256 - 8];
   };
 
+  // Polls queue up with the atomics. Two lanes share a sector, so that a poll reads each only once.
   __device__ std::uint32_t& bin(unsigned level) {
-    return groups_[level / kLevelsPerLane].bins[level % kLevelsPerLane];
+    const unsigned lane = level / kLevelsPerLane;
+    return sectors_[level / 4 % 2][lane / 2].fours[lane % 2][level % 4];
   }
 
   // Four atomic loads in one instruction, which CUDA C++ has no spelling for.
@@ -53,5 +55,5 @@ class GridHistogram {
     return four;
   }
 
-  Spaced groups_[histeq::kWarpSize];
+  Spaced sectors_[2][histeq::kWarpSize / 2];
 };

@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <histeq/lab.cuh>
 
+#include "divisor.cuh"
+#include "loads.cuh"
+
 // An input and an output. Pitches go from row to row and strides from frame to frame, in bytes.
 struct Images {
   const std::uint8_t* in;
@@ -29,20 +32,6 @@ struct Place {
   std::uint8_t* out;
 };
 
-// The 16 bytes at any address, from the two aligned vectors that hold them.
-__device__ inline uint4 load_shifted(const std::uint8_t* from) {
-  const unsigned skew = reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4);
-  const auto* aligned = reinterpret_cast<const uint4*>(from - skew);
-  const uint4 low = aligned[0];
-  const uint4 high = aligned[1];
-  // Registers cannot be indexed, so the words move down by two, then by one, then by bytes.
-  std::uint32_t words[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
-  for (int i = 0; i < 6; ++i) words[i] = (skew & 8) != 0 ? words[i + 2] : words[i];
-  for (int i = 0; i < 5; ++i) words[i] = (skew & 4) != 0 ? words[i + 1] : words[i];
-  const auto word = [&](int i) { return __funnelshift_r(words[i], words[i + 1], 8 * skew); };
-  return {word(0), word(1), word(2), word(3)};
-}
-
 template <unsigned kPixelBytes, bool kManyRows, bool kAlignedAlike>
 class Layout {
  public:
@@ -51,6 +40,7 @@ class Layout {
   // A group is the fewest vectors that hold whole pixels.
   static constexpr unsigned kGroupVectors = kPixelBytes == 3 ? 3 : 1;
   static constexpr unsigned kGroupPixels = kGroupVectors * sizeof(uint4) / kPixelBytes;
+  static constexpr unsigned kSinglesAtOnce = kManyRows && kGroupVectors == 1 ? 4 : 1;
 
   // Every row gets as many groups as the one with the longest head has room for.
   explicit Layout(const Images& images)
@@ -61,9 +51,15 @@ class Layout {
         out_pitch_(images.out_pitch),
         in_stride_(images.in_stride),
         out_stride_(images.out_stride) {
-    const bool heads_differ = (images.out_pitch | images.out_stride) % sizeof(uint4) != 0;
-    const unsigned ends = (heads_differ ? kMargin + kGroupPixels - 1 : head(images.out)) + kMargin;
+    const unsigned per_grain = grain() / sizeof(uint4);
+    const bool heads_differ = (images.out_pitch | images.out_stride) % grain() != 0;
+    const unsigned longest_head =
+        heads_differ ? kMargin + per_grain * kGroupPixels - 1 : head(images.out);
+    const unsigned ends = longest_head + kMargin;
     row_groups_ = (std::max(images.width, ends) - ends) / kGroupPixels;
+    if (kManyRows) row_groups_ -= row_groups_ % per_grain;
+    by_row_vectors_ = Divisor(std::max(1u, row_groups_ * kGroupVectors));
+    by_row_singles_ = Divisor(std::max(1u, row_singles()));
   }
 
   __host__ __device__ unsigned pixels() const { return width_ * rows(); }
@@ -76,14 +72,14 @@ class Layout {
   }
 
   __device__ Place vector(unsigned i) const {
-    const unsigned y = kManyRows ? i / (row_groups_ * kGroupVectors) : 0;
+    const unsigned y = kManyRows ? i / by_row_vectors_ : 0;
     const Place start = row(y);
     return moved(start, head(start.out) * kPixelBytes +
                             (i - y * row_groups_ * kGroupVectors) * sizeof(uint4));
   }
 
   __device__ Place single(unsigned i) const {
-    const unsigned y = kManyRows ? i / row_singles() : 0;
+    const unsigned y = kManyRows ? i / by_row_singles_ : 0;
     const Place start = row(y);
     const std::size_t x = i - y * row_singles();
     return moved(start, (x < head(start.out) ? x : x + row_groups_ * kGroupPixels) * kPixelBytes);
@@ -102,11 +98,17 @@ class Layout {
   // Shifted loads reach up to a vector past their own, so they stay that far from both ends.
   static constexpr unsigned kMargin = kAligned ? 0 : histeq::blocks_for(sizeof(uint4), kPixelBytes);
 
-  // The pixels before a row's first group. 11 pixels of 3 bytes move an address on by 1 in 16.
-  __host__ __device__ static unsigned head(const std::uint8_t* out) {
-    const unsigned bytes =
-        -(reinterpret_cast<std::uintptr_t>(out) + kMargin * kPixelBytes) % sizeof(uint4);
-    return kMargin + (kPixelBytes == 3 ? bytes * 11 % kGroupPixels : bytes / kPixelBytes);
+  // The output's vectors start on a multiple of this. Warps that share a 32-byte sector cost a
+  // tenth more time, which only a short row's further singles would outweigh.
+  __host__ __device__ unsigned grain() const {
+    return kManyRows && width_ * std::size_t{kPixelBytes} < 1024 ? sizeof(uint4) : 32;
+  }
+
+  // The pixels before a row's first group. 11 pixels of 3 bytes move an address on by 1 in 32.
+  __host__ __device__ unsigned head(const std::uint8_t* out) const {
+    const unsigned bytes = -(reinterpret_cast<std::uintptr_t>(out) + kMargin * kPixelBytes);
+    const unsigned mask = grain() - 1;
+    return kMargin + (kPixelBytes == 3 ? bytes * 11 & mask : (bytes & mask) / kPixelBytes);
   }
 
   __host__ __device__ unsigned rows() const { return kManyRows ? height_ : 1; }
@@ -123,6 +125,8 @@ class Layout {
   unsigned width_;
   unsigned row_groups_;
   unsigned height_;
+  Divisor by_row_vectors_;
+  Divisor by_row_singles_;
   std::size_t in_pitch_;
   std::size_t out_pitch_;
   std::size_t in_stride_;
@@ -135,10 +139,12 @@ __device__ void for_pixels(const Layout& layout, unsigned first, unsigned step,
                            VisitVector visit_vector, VisitSingle visit_single) {
   histeq::for_each_loaded<4>(
       first, layout.groups(), step, [&](unsigned i) { return layout.load(i); }, visit_vector);
-  for (unsigned i = step - 1 - first; i < layout.singles(); i += step) {
-    const Place place = layout.single(i);
-    visit_single(*reinterpret_cast<const Sample*>(place.in), reinterpret_cast<Sample*>(place.out));
-  }
+  histeq::for_each_loaded<Layout::kSinglesAtOnce>(
+      step - 1 - first, layout.singles(), step,
+      [&](unsigned i) -> unsigned { return *reinterpret_cast<const Sample*>(layout.single(i).in); },
+      [&](unsigned i, unsigned level) {
+        visit_single(level, reinterpret_cast<Sample*>(layout.single(i).out));
+      });
 }
 
 // Calls `use` with the layout that fits. Each is a kernel of its own, and pays only for its needs.

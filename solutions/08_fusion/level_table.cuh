@@ -13,15 +13,17 @@ struct alignas(uint2) LevelTable {
 
   // Called by one whole warp: the scan and the table, with no barrier between them.
   __device__ void build(const LaneCounts& counts, std::uint32_t pixels) {
+    std::uint32_t sum = counts.before_lane();
     const std::uint32_t darkest = counts.first_not_zero();
     const std::uint32_t rest = pixels - darkest;
-    const float scale = 255.0f / static_cast<float>(max(rest, 1u));
-    std::uint32_t sum = counts.before_lane();
+    // An image of one level keeps it: each level is scaled by 1.
+    const float scale = 255.0f / static_cast<float>(rest == 0 ? 255 : rest);
     for (unsigned i = 0; i < kLevelsPerLane; ++i) {
       const unsigned level = LaneCounts::lane() * kLevelsPerLane + i;
       sum += counts.of_level[i];
-      const auto below = static_cast<float>(max(sum, darkest) - darkest);
-      levels[level] = rest == 0 ? level : __float2uint_rn(below * scale);
+      const auto below = static_cast<float>(rest == 0 ? level : max(sum, darkest) - darkest);
+      // From 2^23 on floats are whole numbers, so adding that rounds, into the low byte.
+      levels[level] = __float_as_uint(__fadd_rn(__fmul_rn(below, scale), 0x1p23f));
     }
   }
 };

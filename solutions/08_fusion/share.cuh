@@ -5,12 +5,12 @@
 
 #include "lane_bins.cuh"
 #include "level_table.cuh"
+#include "singles.cuh"
 #include "vector_ring.cuh"
 
 struct Shares {
-  unsigned groups_per_block;
+  Stripes stripes;
   unsigned singles_per_block;
-  unsigned ring_slots;
 };
 
 struct Plan : Shares {
@@ -27,22 +27,23 @@ Plan plan_shares(const Layout& layout, unsigned most_blocks, unsigned most_threa
   constexpr unsigned kVectors = Layout::kGroupVectors;
   // More blocks share the pixels out but add atomics; below 8 KB a block, that no longer pays.
   constexpr unsigned kSmallestShare = 512;
-  const unsigned groups =
+  const unsigned share =
       std::max(kSmallestShare / kVectors, blocks_for(layout.groups(), most_blocks));
+  const unsigned capacity = most_ring_bytes / sizeof(Group<kVectors>);
 
   Plan plan{};
-  plan.groups_per_block = blocks_for(groups, kWarpSize) * kWarpSize;
-  plan.singles_per_block = std::max(2 * kWarpSize, blocks_for(layout.singles(), most_blocks));
-  plan.blocks = std::max(blocks_for(layout.groups(), plan.groups_per_block),
-                         blocks_for(layout.singles(), plan.singles_per_block));
+  plan.threads = std::min(most_threads, capacity / kInFlight<Layout> / kWarpSize * kWarpSize);
+  // As few stripes as the threads can take the share in, all of one width.
+  const unsigned rounds = blocks_for(share, plan.threads);
+  const unsigned width = blocks_for(share, rounds * kWarpSize) * kWarpSize;
+  const unsigned with_groups = blocks_for(layout.groups(), share);
+  const unsigned held = std::min(rounds, capacity / width);
 
-  // A ring that wraps round holds the same number of groups for every thread.
-  const unsigned capacity = most_ring_bytes / sizeof(Group<kVectors>);
-  plan.threads = std::min(most_threads, capacity / kInFlight<kVectors> / kWarpSize * kWarpSize);
-  plan.ring_slots = plan.threads * (plan.groups_per_block <= capacity
-                                        ? blocks_for(plan.groups_per_block, plan.threads)
-                                        : capacity / plan.threads);
-  plan.ring_bytes = std::min(plan.ring_slots, plan.groups_per_block) * sizeof(Group<kVectors>);
+  plan.singles_per_block = std::max(2 * kWarpSize, blocks_for(layout.singles(), most_blocks));
+  plan.blocks = std::max(std::min(with_groups, blocks_for(layout.groups(), width)),
+                         blocks_for(layout.singles(), plan.singles_per_block));
+  plan.stripes = {width, plan.blocks * width, held};
+  plan.ring_bytes = held * width * sizeof(Group<kVectors>);
   return plan;
 }
 
@@ -52,42 +53,23 @@ class Share {
  public:
   // The first loads set out from here.
   __device__ Share(const Layout& layout, const Shares& shares, unsigned block, uint4* slots)
-      : layout_(layout),
-        ring_(layout, block * shares.groups_per_block,
-              length(block, shares.groups_per_block, layout.groups()), slots, shares.ring_slots),
-        first_single_(block * shares.singles_per_block),
-        singles_(length(block, shares.singles_per_block, layout.singles())) {}
+      : ring_(layout, shares.stripes, block, slots),
+        singles_(layout, block * shares.singles_per_block, shares.singles_per_block) {}
 
   __device__ void count(LaneBins& bins) {
-    for_singles(
-        [&](std::uint32_t pixel, std::uint8_t* /*out*/) { bins.add_pixel(Pixel::level(pixel)); });
     ring_.forwards([&](const auto& group) { Pixel::count(group, bins); });
+    singles_.for_each(
+        [&](std::uint32_t pixel, std::uint8_t* /*out*/) { bins.add_pixel(Pixel::level(pixel)); });
   }
 
   template <class Table>
   __device__ void map(const Table& table) {
-    for_singles([&](std::uint32_t pixel, std::uint8_t* out) { Pixel::map(pixel, table, out); });
     ring_.backwards([&](const auto& group) { return Pixel::map(group, table); });
+    singles_.for_each(
+        [&](std::uint32_t pixel, std::uint8_t* out) { Pixel::map(pixel, table, out); });
   }
 
  private:
-  __device__ static unsigned length(unsigned block, unsigned per_block, unsigned total) {
-    return min(per_block, total - min(total, block * per_block));
-  }
-
-  // From the last warp down, which has the fewest groups.
-  template <class Visit>
-  __device__ void for_singles(Visit visit) const {
-    histeq::for_each_loaded<Layout::kOneRow ? 1 : 2>(
-        blockDim.x - 1 - threadIdx.x, singles_, blockDim.x,
-        [&](unsigned i) { return Pixel::load(layout_.single(first_single_ + i).in); },
-        [&](unsigned i, std::uint32_t pixel) {
-          visit(pixel, layout_.single(first_single_ + i).out);
-        });
-  }
-
-  const Layout& layout_;
   VectorRing<Layout> ring_;
-  unsigned first_single_;
-  unsigned singles_;
+  Singles<Pixel, Layout> singles_;
 };
