@@ -1,6 +1,7 @@
 // All pixels of a *cell*, the rectangle between four tile centres, blend the same four tables. A
 // block stays inside one cell and packs those into one shared table of words, so a pixel costs one
 // lookup. A thread walks down 8 columns, so their weights are worked out once.
+#include <algorithm>
 #include <histeq/lab.cuh>
 
 #include "axis.cuh"
@@ -131,7 +132,8 @@ void clahe_blend(const std::uint8_t* pixels, std::size_t pitch, unsigned width, 
   const unsigned rows_each =
       blocks_for(std::size_t{width} * height / kRun + 1, launch.multiprocessors * kBusyThreads);
   const unsigned row_step = blocks_for(tiling.tile_height, rows_each * kRun) * kRun;
-  const std::size_t threads = std::size_t{tiling.tile_width / kRun + 1} * row_step;
+  const std::size_t threads =
+      std::size_t{tiling.tile_width / kRun + 1} * std::min(row_step, tiling.tile_height);
   const dim3 grid(blocks_for(threads, launch.block_size), columns + 1, rows + 1);
   const auto apart =
       reinterpret_cast<std::uintptr_t>(pixels) - reinterpret_cast<std::uintptr_t>(out);
