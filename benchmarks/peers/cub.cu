@@ -36,5 +36,5 @@ void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
   HISTEQ_CHECK(cub::DeviceHistogram::HistogramEven(
       workspace + 1, spare_bytes, pixels, workspace->bins, 257, 0, 256, items, launch.stream));
   make_table<<<1, kLevels, 0, launch.stream>>>(workspace, count);
-  look_up(pixels, items, workspace->levels, out, launch.stream);
+  look_up(pixels, items, workspace->levels, out, launch);
 }

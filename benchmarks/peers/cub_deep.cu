@@ -53,5 +53,5 @@ void equalize_deep(const std::uint16_t* pixels, std::size_t count, std::uint16_t
                                              workspace->sums, kBins, launch.stream));
   find_darkest<<<kBins / 256, 256, 0, launch.stream>>>(workspace);
   make_table<<<kBins / 256, 256, 0, launch.stream>>>(workspace, count);
-  look_up(pixels, items, workspace->levels, out, launch.stream);
+  look_up(pixels, items, workspace->levels, out, launch);
 }

@@ -12,32 +12,40 @@
 #endif
 
 /// @cond
-// DeviceTransform sizes its tiles on its first call, for the rest of the process, and a tiny image
-// would leave them too small. So tiny images get a type of their own.
-constexpr int kTiny = 1 << 16;
+// Below this a plain kernel is faster. DeviceTransform also sizes its tiles on its first call, for
+// the rest of the process, and a small image would leave them too small.
+constexpr int kFewestToTransform = 1 << 20;
 
-template <class Level, bool kForTinyImages>
+template <class Level>
 struct LookUp {
   const Level* levels;
   __device__ Level operator()(Level pixel) const { return levels[pixel]; }
 };
 
-template <class Level, class Operation>
-void transform(const Level* pixels, int items, Level* out, Operation operation,
-               cudaStream_t stream) {
-#if CUB_VERSION >= 200800
-  HISTEQ_CHECK(cub::DeviceTransform::Transform(pixels, out, items, operation, stream));
-#else
-  thrust::transform(thrust::cuda::par_nosync.on(stream), pixels, pixels + items, out, operation);
-#endif
+template <class Level>
+__global__ void look_up_few(const Level* __restrict__ pixels, int items,
+                            const Level* __restrict__ levels, Level* __restrict__ out) {
+  const unsigned step = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < items; i += step)
+    out[i] = levels[pixels[i]];
 }
 
 template <class Level>
-void look_up(const Level* pixels, int items, const Level* levels, Level* out, cudaStream_t stream) {
-  if (items < kTiny) {
-    transform(pixels, items, out, LookUp<Level, true>{levels}, stream);
-  } else {
-    transform(pixels, items, out, LookUp<Level, false>{levels}, stream);
+void look_up(const Level* pixels, int items, const Level* levels, Level* out,
+             histeq::Launch launch) {
+  if (items < kFewestToTransform) {
+    launch.block_size = 512;
+    const unsigned blocks = histeq::resident_grid(look_up_few<Level>, items, launch);
+    look_up_few<<<blocks, launch.block_size, 0, launch.stream>>>(pixels, items, levels, out);
+    HISTEQ_CHECK(cudaGetLastError());
+    return;
   }
+  const LookUp<Level> operation{levels};
+#if CUB_VERSION >= 200800
+  HISTEQ_CHECK(cub::DeviceTransform::Transform(pixels, out, items, operation, launch.stream));
+#else
+  thrust::transform(thrust::cuda::par_nosync.on(launch.stream), pixels, pixels + items, out,
+                    operation);
+#endif
 }
 /// @endcond
