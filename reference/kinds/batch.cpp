@@ -73,7 +73,7 @@ Kind batch_kind() {
           .timing = {.shapes = {frames(10'000, {32, 32}), frames(1024, {224, 224}),
                                 frames(256, {720, 480}), frames(128, {1920, 1080})},
                      .repeat = 128,
-                     .scenes = 1}};
+                     .every_scene_and_size = true}};
 }
 
 }  // namespace histeq::kinds
