@@ -9,6 +9,8 @@ enum class Operation : std::uint8_t { gray, colour, deep, batch, clahe };
 
 enum class Manner : std::uint8_t {
   plain,
+  timed,      // With nothing else queued: the canvas is not filled first.
+  as_a_copy,  // Likewise, but the driver copies the view.
   in_a_graph,
   from_host_memory,
   from_null,
@@ -35,6 +37,10 @@ struct Call {
   unsigned columns = 8;
   unsigned rows = 8;
   double clip = 2;
+
+  [[nodiscard]] unsigned pixel_bytes() const {
+    return operation == Operation::colour ? 3 : operation == Operation::deep ? 2 : 1;
+  }
 };
 
 }  // namespace histeq

@@ -45,9 +45,19 @@ void run(const std::uintptr_t* words, const Launch& launch) {
   if (call.manner == Manner::with_a_moved_workspace)
     const Workspace taker = std::move(keep<Workspace>(launch));
 
+  if (call.manner == Manner::as_a_copy) {
+    HISTEQ_CHECK(cudaMemcpy2DAsync(canvas + call.out.offset, call.out.pitch,
+                                   source + call.in.offset, call.in.pitch,
+                                   call.width * call.pixel_bytes(), call.height * call.frames,
+                                   cudaMemcpyDeviceToDevice, launch.stream));
+    return;
+  }
+
   const auto queue = [&] {
-    HISTEQ_CHECK(cudaMemcpyAsync(canvas, reinterpret_cast<void*>(words[1]), words[3],
-                                 cudaMemcpyDeviceToDevice, launch.stream));
+    if (call.manner != Manner::timed) {
+      HISTEQ_CHECK(cudaMemcpyAsync(canvas, reinterpret_cast<void*>(words[1]), words[3],
+                                   cudaMemcpyDeviceToDevice, launch.stream));
+    }
     (call.operation == Operation::colour ? call_library<Rgb>
      : call.operation == Operation::deep
          ? call_library<std::uint16_t>

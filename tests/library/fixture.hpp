@@ -1,17 +1,10 @@
 // Runs calls of the library in the simulator, and on a GPU where there is one.
 #pragma once
 
-#include "tests/library/call.hpp"
+#include "tests/library/views.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {
-
-// `call` with both views at `x` in rows that are `spare` pixels wider than they are.
-Call placed(Call call, unsigned in_x = 0, unsigned out_x = 0, unsigned spare = 0);
-
-// Packed rows for a call, from a scene, and what the plain CPU code makes of them.
-Bytes content_for(const Call& call, const std::string& scene, std::uint32_t seed = kDefaultSeed);
-Bytes answer_for(const Call& call, const Bytes& pixels);
 
 // The calls of one test share a workspace.
 class Library : public testing::TestWithParam<Backend> {

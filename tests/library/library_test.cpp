@@ -36,6 +36,17 @@ TEST_P(Library, TakesViewsAtAnyOffsetAndPitch) {
   }
 }
 
+// From 1,024 bytes on, a row's vectors start on a sector.
+TEST_P(Library, TakesLongRowsAtEveryPlaceInASector) {
+  for (const Call& shape : {Call{gray, 1040, 3}, Call{colour, 352, 3}, Call{batch, 1023, 2, 2}}) {
+    for (unsigned x = 0; x < 32; ++x) {
+      EXPECT_EQ(matches_the_cpu(placed(shape, x, x, 16 + x % 3), "noise"), "right");
+      EXPECT_EQ(matches_the_cpu(placed(shape, 7, x, 16 * (x % 3)), "noise"), "right");
+    }
+  }
+  EXPECT_EQ(matches_the_cpu(placed({deep, 520, 17}, 3, 9, 1)), "right");
+}
+
 TEST_P(Library, WorksInPlace) {
   for (const Call& shape : kOfEachKind) {
     for (const unsigned spare : {0, 3}) {
