@@ -1,20 +1,8 @@
-// Each mutant is a solution with one bug put in. The check must name that bug, at its line.
-#include "tests/support.hpp"
+// The mutants of labs 00 to 09, and the test of every mutant.
+#include "tests/mutants.hpp"
 
 namespace histeq {
 namespace {
-
-struct Mutant {
-  const char* name;
-  const char* stage;
-  const char* from;
-  const char* to;
-  const char* verdict;   // The kind of the first finding, or the status if there is none.
-  const char* evidence;  // Text on one of that finding's two lines, or else in the likely cause.
-  const char* header = nullptr;  // Where `from` stands, if not in the stage's own file.
-};
-
-void PrintTo(const Mutant& mutant, std::ostream* out) { *out << mutant.name; }
 
 // clang-format off
 constexpr Mutant kMutants[] = {
@@ -113,8 +101,6 @@ fs::path file_for(const Mutant& mutant, const Stage& stage) {
   return file;
 }
 
-class Mutants : public testing::TestWithParam<Mutant> {};
-
 TEST_P(Mutants, FailForTheRightReason) {
   const Mutant& mutant = GetParam();
   const Stage stage = stage_named(mutant.stage);
@@ -122,7 +108,8 @@ TEST_P(Mutants, FailForTheRightReason) {
   SCOPED_TRACE(to_text(verdict));
   if (verdict.findings.empty()) {
     EXPECT_STREQ(to_string(verdict.status), mutant.verdict);
-    EXPECT_THAT(verdict.cause, HasSubstr(mutant.evidence));
+    EXPECT_THAT(verdict.status == Status::wrong_technique ? verdict.detail : verdict.cause,
+                HasSubstr(mutant.evidence));
   } else {
     const Finding& finding = verdict.findings.front();
     EXPECT_EQ(finding.kind, mutant.verdict);
@@ -132,8 +119,7 @@ TEST_P(Mutants, FailForTheRightReason) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Mutants, testing::ValuesIn(kMutants),
-                         [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(, Mutants, testing::ValuesIn(kMutants), name_of_mutant);
 
 }  // namespace
 }  // namespace histeq

@@ -1,25 +1,14 @@
 // Solutions of labs 10 and 11 with one bug put in, and the starter of lab 11 as it is.
-#include "tests/support.hpp"
+#include "tests/mutants.hpp"
 
 namespace histeq {
 namespace {
 
-struct StudyMutant {
-  const char* name;
-  const char* stage;
-  const char* from;
-  const char* to;
-  const char* verdict;   // The kind of the first finding, or the status if there is none.
-  const char* evidence;  // Text in the verdict.
-};
-
-void PrintTo(const StudyMutant& mutant, std::ostream* out) { *out << mutant.name; }
-
 // clang-format off
-constexpr StudyMutant kStudyMutants[] = {
+constexpr Mutant kStudyMutants[] = {
     {"tile_read_too_early", "10/blur", "__syncthreads();", "", "shared_race", "tile[row][word] ="},
     {"border_repeated", "10/blur", "max(min(abs(i), 2 * count - 2 - abs(i)), 0)", "max(min(i, count - 1), 0)", "wrong_answer", "Only the border is wrong"},
-    {"single_row_mirrored_outside", "10/blur", "2 - abs(i))", "2 - i)", "out_of_bounds", "of `pixels`"},
+    {"single_row_mirrored_outside", "10/blur", "2 - abs(i))", "2 - i)", "out_of_bounds", "row + x"},
     {"blur_truncates", "10/blur", "{8, 8, 8, 8}", "{}", "wrong_answer", "Add 8 before the shift"},
     {"words_not_aligned", "10/blur", " && reinterpret_cast<std::uintptr_t>(row) % 4 == 0", "", "misaligned", "row + x"},
     {"ties_lost", "10/canny", "own >= at(1, 0)", "own > at(1, 0)", "wrong_answer", "suppression"},
@@ -30,7 +19,7 @@ constexpr StudyMutant kStudyMutants[] = {
     {"bins_truncated", "10/hough_lines", "__float2int_rn(distance)", "__float2int_rz(distance)", "wrong_answer", "nearest bin"},
     {"threshold_included", "10/hough_lines", "own > threshold", "own >= threshold", "wrong_answer", "more votes than the threshold"},
     {"level_peaks_lost", "10/hough_lines", "own >= at(angle, bin + 1)", "own > at(angle, bin + 1)", "wrong_answer", "choice of peaks"},
-    {"one_slice", "10/hough_lines", "blockIdx.y * kSliceBins", "min(blockIdx.y, 0U) * kSliceBins", "uninitialised_global", "12301x1"},
+    {"one_slice", "10/hough_lines", "blockIdx.y * kSliceBins", "min(blockIdx.y, 0U) * kSliceBins", "uninitialised_global", "votes[angle"},
     {"votes_not_cleared", "10/hough_circles", "workspace.votes.zero(stream);", "", "uninitialised_global", "votes"},
     {"votes_one_way", "10/hough_circles", "add(x - right, y - down);", "", "wrong_answer", "both ways"},
     {"rim_of_any_gradient", "10/hough_circles", "is_radial && distance", "(is_radial || dx > 0) && distance", "wrong_answer", "radial gradient"},
@@ -43,21 +32,7 @@ constexpr StudyMutant kStudyMutants[] = {
 };
 // clang-format on
 
-class StudyMutants : public testing::TestWithParam<StudyMutant> {};
-
-TEST_P(StudyMutants, FailForTheRightReason) {
-  const StudyMutant& mutant = GetParam();
-  const Stage stage = stage_named(mutant.stage);
-  const Verdict verdict = check_stage(stage, changed_solution(stage, mutant.from, mutant.to),
-                                      {.only_block = stage.block, .limit = Seconds(120)});
-  EXPECT_EQ(verdict.findings.empty() ? to_string(verdict.status) : verdict.findings.front().kind,
-            mutant.verdict)
-      << to_text(verdict);
-  EXPECT_THAT(to_text(verdict), HasSubstr(mutant.evidence));
-}
-
-INSTANTIATE_TEST_SUITE_P(, StudyMutants, testing::ValuesIn(kStudyMutants),
-                         [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(Studies, Mutants, testing::ValuesIn(kStudyMutants), name_of_mutant);
 
 TEST(Blur, NeedsATile) {
   const Stage stage = stage_named("10/blur");
