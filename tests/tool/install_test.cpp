@@ -47,6 +47,9 @@ TEST(Installed, TheRunnerMayBeMovedAndUsesItsOwnKitWithoutWritingToIt) {
   const Finished checked = histeq({"check", "01/table", "--solutions"});
   EXPECT_TRUE(checked.succeeded) << checked.output;
   EXPECT_TRUE(fs::exists(folder / "cache/histeq/stages"));
+  write_file(folder / "class/ann/table.cu", read_file(stage_named("01/table").file(true)));
+  EXPECT_TRUE(histeq({"grade", "class", "--lab", "01", "-o", "grades"}).succeeded);
+  EXPECT_THAT(read_file(folder / "grades/grades.csv"), HasSubstr(",passed,"));
   EXPECT_TRUE(before == contents_of(prefix));
 
   fs::remove(share / "solutions/01_global_atomics/table.cu");
