@@ -56,6 +56,47 @@ void add_context(Json& context, const Machine& machine, const Provenance& proven
   context["command"] = provenance.command;
 }
 
+// Trials one after another, in which a subject that fails is not tried again.
+class Series {
+ public:
+  Series(const Machine& machine, Progress& progress) : meter_(machine), progress_(progress) {}
+
+  Result measure(const Trial& trial) {
+    const std::string subject = trial.subject + (trial.whole ? "/whole" : "");
+    Result result{trial, "skipped after an earlier failure"};
+    try {
+      if (!failed_.contains(subject)) result = meter_.measure(trial);
+      if (!result.error.empty()) failed_.insert(subject);
+    } catch (const InputError& past_its_limit) {
+      result.error = past_its_limit.what();
+    }
+    progress_.step(trial.name());
+    return result;
+  }
+
+ private:
+  Meter meter_;
+  Progress& progress_;
+  std::set<std::string> failed_;
+};
+
+// Counts do not depend on what else runs, so each subject is a series on a core of its own. Trials
+// that adapt a job share what it was made from, and stay in one series.
+std::vector<Result> simulate(const std::vector<const Trial*>& trials, const Machine& machine,
+                             Progress& progress) {
+  std::map<std::string, std::vector<std::size_t>> by_subject;
+  for (std::size_t i = 0; i < trials.size(); ++i)
+    by_subject[trials[i]->adapt ? "" : trials[i]->subject].push_back(i);
+  std::vector<Result> results(trials.size());
+  parallel_for(by_subject.size(), [&](std::size_t subject) {
+    Series series(machine, progress);
+    for (const std::size_t i :
+         std::next(by_subject.begin(), static_cast<std::ptrdiff_t>(subject))->second)
+      results[i] = series.measure(*trials[i]);
+  });
+  return results;
+}
+
 // Google Benchmark gets one iteration, the median: its own statistics would take five entries.
 void report(const Result& result, benchmark::State& state) {
   if (!result.error.empty()) {
@@ -131,32 +172,21 @@ Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
   Record record;
   // First, while no other worker holds the GPU awake.
   const std::vector<Result> phases = measure_phases(trials, machine);
-  Meter meter(machine);
   Progress progress("measuring", trials.size());
-  std::set<std::string> failed;
-  const auto measure = [&](const Trial& trial) -> const Result& {
-    const std::string subject = trial.subject + (trial.whole ? "/whole" : "");
-    try {
-      record.results.push_back(failed.contains(subject)
-                                   ? Result{trial, "skipped after an earlier failure"}
-                                   : meter.measure(trial));
-      if (!record.results.back().error.empty()) failed.insert(subject);
-    } catch (const InputError& past_its_limit) {
-      record.results.push_back({trial, past_its_limit.what()});
-    }
-    progress.step(trial.name());
-    return record.results.back();
-  };
-
-  Json simulated = Json::array();
+  std::vector<const Trial*> counted;
+  Series timed(machine, progress);
   for (const Trial& trial : trials) {
     if (machine.backend == Backend::gpu || trial.parts.empty()) {
-      register_trial(trial, [&] { return measure(trial); });
+      register_trial(trial, [&] { return record.results.emplace_back(timed.measure(trial)); });
     } else {
-      const Result& result = measure(trial);
-      simulated.push_back(
-          {{"name", trial.name()}, {"error", result.error}, {"counts", result.counts}});
+      counted.push_back(&trial);
     }
+  }
+  record.results = simulate(counted, machine, progress);
+  Json simulated = Json::array();
+  for (const Result& result : record.results) {
+    simulated.push_back(
+        {{"name", result.trial.name()}, {"error", result.error}, {"counts", result.counts}});
   }
   for (const Result& phase : phases)
     register_trial(phase.trial, [&] { return record.results.emplace_back(phase); });
