@@ -10,35 +10,53 @@ constexpr int kTileRows = 32;
 // Exact for one step outside, which is all that a result depends on.
 __device__ int mirrored(int i, int count) { return max(min(abs(i), 2 * count - 2 - abs(i)), 0); }
 
-__device__ bool is_whole_word(const std::uint8_t* row, int x, int width) {
-  return x >= 0 && x + 4 <= width && reinterpret_cast<std::uintptr_t>(row) % 4 == 0;
+// How many bytes into a word a row starts.
+__device__ unsigned skew_of(const std::uint8_t* row) {
+  return reinterpret_cast<std::uintptr_t>(row) % 4;
 }
 
-__device__ unsigned load_word(const std::uint8_t* row, int x, int width) {
-  if (is_whole_word(row, x, width)) return *reinterpret_cast<const unsigned*>(row + x);
-  unsigned word = 0;
-  for (int i = 0; i < 4; ++i) word |= row[mirrored(x + i, width)] << 8 * i;
-  return word;
+// Four pixels that may lie across two words. Joining those waits for them, so it is left for later.
+struct Four {
+  unsigned low = 0;
+  unsigned high = 0;
+  unsigned skew = 0;
+
+  __device__ unsigned joined() const { return __funnelshift_r(low, high, 8 * skew); }
+};
+
+__device__ Four load_four(const std::uint8_t* row, int x, int width) {
+  if (x >= 4 && x + 8 <= width) {
+    const unsigned skew = skew_of(row);
+    const auto* words = reinterpret_cast<const unsigned*>(row + x - skew);
+    return {words[0], skew == 0 ? 0 : words[1], skew};
+  }
+  Four four;
+  for (int i = 0; i < 4; ++i) four.low |= row[mirrored(x + i, width)] << 8 * i;
+  return four;
 }
 
 __device__ void store_word(std::uint8_t* row, int x, int width, unsigned word) {
-  if (is_whole_word(row, x, width)) {
+  if (x + 4 <= width && skew_of(row) == 0) {
     *reinterpret_cast<unsigned*>(row + x) = word;
-  } else {
-    for (int i = 0; i < 4 && x + i < width; ++i) row[x + i] = word >> 8 * i;
+    return;
+  }
+  for (int i = 0; i < 4; ++i) {
+    if (x + i < width) row[x + i] = word >> 8 * i;
   }
 }
 
 __global__ void blur_tile(const std::uint8_t* pixels, int width, int height, std::uint8_t* out) {
-  __shared__ unsigned tile[kTileRows + 2][kTileWords + 2];
+  constexpr unsigned kRowWords = kTileWords + 2;
+  __shared__ unsigned tile[kTileRows + 2][kRowWords];
   const int left = blockIdx.x * kTileWords * 4;
   const int top = blockIdx.y * kTileRows;
-  for (unsigned i = threadIdx.x; i < (kTileRows + 2) * (kTileWords + 2); i += blockDim.x) {
-    const int row = i / (kTileWords + 2);
-    const int word = i % (kTileWords + 2);
-    const int y = mirrored(top + row - 1, height);
-    tile[row][word] = load_word(pixels + y * width, left + 4 * (word - 1), width);
-  }
+  histeq::for_each_loaded<5>(
+      threadIdx.x, (kTileRows + 2) * kRowWords, blockDim.x,
+      [&](unsigned i) {
+        const int y = mirrored(top + i / kRowWords - 1, height);
+        return load_four(pixels + y * width, left + 4 * (i % kRowWords - 1), width);
+      },
+      [&](unsigned i, Four four) { tile[i / kRowWords][i % kRowWords] = four.joined(); });
   __syncthreads();
 
   const int lane = threadIdx.x % kWarpSize;

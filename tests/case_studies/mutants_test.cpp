@@ -6,11 +6,11 @@ namespace {
 
 // clang-format off
 constexpr Mutant kStudyMutants[] = {
-    {"tile_read_too_early", "10/blur", "__syncthreads();", "", "shared_race", "tile[row][word] ="},
+    {"tile_read_too_early", "10/blur", "__syncthreads();", "", "shared_race", "% kRowWords] ="},
     {"border_repeated", "10/blur", "max(min(abs(i), 2 * count - 2 - abs(i)), 0)", "max(min(i, count - 1), 0)", "wrong_answer", "Only the border is wrong"},
-    {"single_row_mirrored_outside", "10/blur", "2 - abs(i))", "2 - i)", "out_of_bounds", "row + x"},
+    {"single_row_mirrored_outside", "10/blur", "2 - abs(i))", "2 - i)", "out_of_bounds", "words[0]"},
     {"blur_truncates", "10/blur", "{8, 8, 8, 8}", "{}", "wrong_answer", "Add 8 before the shift"},
-    {"words_not_aligned", "10/blur", " && reinterpret_cast<std::uintptr_t>(row) % 4 == 0", "", "misaligned", "row + x"},
+    {"words_not_aligned", "10/blur", "(row + x - skew)", "(row + x)", "misaligned", "words[0]"},
     {"ties_lost", "10/canny", "own >= at(1, 0)", "own > at(1, 0)", "wrong_answer", "suppression"},
     {"magnitudes_outside", "10/canny", "image.has(left + x, top + y) ? abs(dx) + abs(dy) : 0", "abs(dx) + abs(dy)", "wrong_answer", "a magnitude outside"},
     {"four_neighbours", "10/canny", "marks.has(x, y) ?", "marks.has(x, y) && right * down == 0 ?", "wrong_answer", "all 8 neighbours"},
@@ -36,11 +36,12 @@ INSTANTIATE_TEST_SUITE_P(Studies, Mutants, testing::ValuesIn(kStudyMutants), nam
 
 TEST(Blur, NeedsATile) {
   const Stage stage = stage_named("10/blur");
-  const fs::path file = changed_solution(
-      stage, "const unsigned* words = &tile[row + down][lane];",
-      "const auto* line = pixels + mirrored(top + row + down - 1, height) * width;"
-      "unsigned words[3];"
-      "for (int i = 0; i < 3; ++i) words[i] = load_word(line, left + 4 * (lane + i - 1), width);");
+  const fs::path file =
+      changed_solution(stage, "const unsigned* words = &tile[row + down][lane];",
+                       "const auto* line = pixels + mirrored(top + row + down - 1, height) * width;"
+                       "unsigned words[3];"
+                       "for (int i = 0; i < 3; ++i) words[i] = "
+                       "load_four(line, left + 4 * (lane + i - 1), width).joined();");
   EXPECT_THAT(check_stage(stage, file, {.only_block = 256}).detail, HasSubstr("from a tile"));
 }
 
