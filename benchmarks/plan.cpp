@@ -78,7 +78,9 @@ class Planner {
   // Trials that share an image, and then a job, follow each other, so each is made once.
   std::vector<Trial> finish() {
     std::vector<Job (*)(const Case&)> makers;
-    for (const Trial& trial : trials_) makers.push_back(trial.make);
+    for (const Trial& trial : trials_) {
+      if (std::ranges::count(makers, trial.make) == 0) makers.push_back(trial.make);
+    }
     std::ranges::stable_sort(trials_, {}, [&](const Trial& trial) {
       const Case& input = trial.input;
       return std::tuple(input.size.pixels(), input.size.width, input.scene, input.repeat,
@@ -135,23 +137,20 @@ class Planner {
         cases.push_back(
             repeated(timed ? image : thinned(image, kind.profile_case.size.pixels()), kind, timed));
     }
-    if (!timed)
-      std::erase_if(cases, [](const Case& input) {
-        return input.size.pixels() * input.repeat > kMostSimulatedPixels;
-      });
+    if (!timed) std::erase_if(cases, is_past_the_simulator);
     return cases;
   }
 
   [[nodiscard]] std::vector<unsigned> blocks(const Stage& stage, const Case& input,
                                              bool is_chosen) const {
     if (!sweep_.blocks.empty()) {
-      std::vector<unsigned> supported = sweep_.blocks;
-      std::erase_if(supported, [&](unsigned block) { return !stage.supports(block); });
-      if (!supported.empty()) return supported;
-      if (is_chosen && stage.blocks.size() > 1) stage.require_block(sweep_.blocks.front());
-      return {stage.block};
+      std::vector<unsigned> asked = sweep_.blocks_for(stage);
+      if (is_chosen && stage.blocks.size() > 1 &&
+          std::ranges::count(sweep_.blocks, asked.front()) == 0)
+        stage.require_block(sweep_.blocks.front());
+      return asked;
     }
-    const bool is_modest = input.size.pixels() * input.repeat <= kHeadlineSize.pixels();
+    const bool is_modest = input.total_pixels() <= kHeadlineSize.pixels();
     const bool is_swept =
         input.size == kHeadlineSize || input.image || (input.scene == "photo" && is_modest);
     return sweep_.full || (on_gpu() && (is_swept || everything())) ? stage.blocks
@@ -166,6 +165,12 @@ class Planner {
 };
 
 }  // namespace
+
+std::vector<unsigned> Sweep::blocks_for(const Stage& stage) const {
+  std::vector<unsigned> supported = blocks;
+  std::erase_if(supported, [&](unsigned block) { return !stage.supports(block); });
+  return supported.empty() ? std::vector{stage.block} : supported;
+}
 
 std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& roster,
                               const Machine& machine, const Sweep& sweep) {

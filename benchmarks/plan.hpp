@@ -14,6 +14,9 @@ struct Sweep {
   std::vector<Case> images;           ///< The user's own, which replace the default scenes.
   bool full = false;                  ///< Every block size on every size and scene.
   std::uint32_t seed = kDefaultSeed;  ///< For the scenes.
+
+  /// Those of `blocks` that a stage supports, or else its usual size.
+  [[nodiscard]] std::vector<unsigned> blocks_for(const Stage& stage) const;
 };
 
 /// The trials for the stages that work, with their yardsticks, grouped by input.
@@ -23,6 +26,11 @@ std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& ro
 
 /// The most pixels that the simulator is given for counting.
 inline constexpr std::size_t kMostSimulatedPixels = kHeadlineSize.width * kHeadlineSize.height;
+
+/// Whether a case has more than that.
+inline bool is_past_the_simulator(const Case& input) {
+  return input.total_pixels() > kMostSimulatedPixels;
+}
 
 /// A user's image at no more than `most_pixels`, by taking every n-th row and column.
 Case thinned(Case image, std::size_t most_pixels);

@@ -82,18 +82,12 @@ std::vector<Case> counted_inputs(const Sweep& sweep, const Kind& kind) {
     if (input.image) input = thinned(input, usual.size.pixels());
     input.repeat = usual.repeat;
   }
-  std::erase_if(inputs, [](const Case& input) {
-    return input.size.pixels() * input.repeat > kMostSimulatedPixels;
-  });
+  std::erase_if(inputs, is_past_the_simulator);
   return inputs;
 }
 
 std::vector<unsigned> study_blocks(const Sweep& sweep, const Stage& stage, bool all) {
-  std::vector<unsigned> blocks = stage.blocks;
-  if (sweep.blocks.empty()) return all || sweep.full ? blocks : std::vector{stage.block};
-  std::erase_if(blocks,
-                [&](unsigned block) { return std::ranges::count(sweep.blocks, block) == 0; });
-  return blocks.empty() ? std::vector{stage.block} : blocks;
+  return sweep.blocks.empty() && (all || sweep.full) ? stage.blocks : sweep.blocks_for(stage);
 }
 
 }  // namespace histeq

@@ -57,7 +57,7 @@ Case Case::parse(const std::string& name) {
       throw InputError("'{}' is not a case: write it as in 300x1/noise/in3/out7", name);
     }
   }
-  if (parsed.size.pixels() * parsed.repeat > kMostPixels)
+  if (parsed.total_pixels() > kMostPixels)
     throw InputError("'{}' has more than 2^31 - 1 pixels in all", name);
   return parsed;
 }

@@ -28,6 +28,9 @@ struct Case {
   /// `image`, or else the scene.
   [[nodiscard]] SharedBytes pixels() const;
 
+  /// In all of its frames or calls.
+  [[nodiscard]] std::size_t total_pixels() const { return size.pixels() * repeat; }
+
   /// The same shape with other content, for a session's second call.
   [[nodiscard]] Case other_content() const;
 

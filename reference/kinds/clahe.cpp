@@ -162,13 +162,11 @@ std::string diagnose_blend(const Job& job, Actual actual, std::uint8_t poison) {
   const Bytes want = without_padding(*out.data);
   if (!unwritten(want, got, poison).empty()) {
     return "Some pixels were never written. There is one more cell than tile each way, and "
-           "rounding "
-           "can move a cell's border by a pixel.";
+           "rounding can move a cell's border by a pixel.";
   }
   if (are_close(got, want)) {
     return "The levels are off by one at most, so it is the rounding. nvcc fuses a multiply with "
-           "an "
-           "add unless you write __fmul_rn and __fadd_rn; and ties go to even.";
+           "an add unless you write __fmul_rn and __fadd_rn; and ties go to even.";
   }
   return "A pixel blends the wrong tables, or with the wrong weights. Take half a tile off its "
          "position, round down and not towards 0, and clamp the tiles only after taking the "

@@ -83,9 +83,7 @@ class Check {
   [[nodiscard]] Verdict simulate() const {
     const Compiled compiled = compile(source_, stage_.kind, Target::simulator());
     Verdict verdict = begin(compiled, "the simulator");
-    const bool is_too_large =
-        options_.only_case &&
-        options_.only_case->size.pixels() * options_.only_case->repeat > kMostSimulatedPixels;
+    const bool is_too_large = options_.only_case && is_past_the_simulator(*options_.only_case);
     if (verdict.status != Status::passed ||
         (is_too_large && options_.machine.backend == Backend::gpu))
       return verdict;

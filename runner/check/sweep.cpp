@@ -20,8 +20,6 @@ bool ends_the_sweep(const Failure& failure) {
          std::ranges::count(reply.observations.findings, "endless_loop", &Finding::kind) > 0;
 }
 
-std::size_t weight(const Case& input) { return input.size.pixels() * input.repeat; }
-
 // On a small input only one warp may be busy, and a missing __syncthreads() then looks like a
 // missing __syncwarp(). A larger one tells which it is.
 bool is_provisional(const Failure& failure) {
@@ -34,7 +32,7 @@ auto rank(const Failure& failure) {
   const Reply& reply = failure.outcome.reply;
   return std::tuple(
       !reply.observations.unsupported.empty() || reply.ending == Ending::out_of_memory,
-      is_provisional(failure), weight(failure.input));
+      is_provisional(failure), failure.input.total_pixels());
 }
 
 }  // namespace
@@ -95,7 +93,7 @@ std::vector<Case> StageRunner::cases_for(const Runs& runs, unsigned block_size) 
     });
   }
   for (Case& input : cases) input.seed = runs.seed;
-  std::ranges::stable_sort(cases, {}, weight);
+  std::ranges::stable_sort(cases, {}, &Case::total_pixels);
   return cases;
 }
 

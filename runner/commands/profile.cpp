@@ -145,8 +145,7 @@ int run_profile(const ProfileCommand& command) {
   const Stage stage = select_stage(course, command.selection.stages);
   const Case input = command.only_case.empty() ? find_kind(stage.kind).profile_case
                                                : Case::parse(command.only_case);
-  if (input.size.pixels() * input.repeat > kMostSimulatedPixels)
-    throw InputError("the simulator takes up to 3840x2160 pixels");
+  if (is_past_the_simulator(input)) throw InputError("the simulator takes up to 3840x2160 pixels");
   const unsigned block = command.block != 0 ? command.block : stage.block;
   stage.require_block(block);
 

@@ -22,14 +22,14 @@ using Row = std::vector<std::string>;
 constexpr std::array kOperationNames{"gray", "colour", "16-bit", "batch", "CLAHE"};
 
 // An H100 holds 5056x5056 on the chip, and not 5120x5120.
-const std::vector<Call> kShapes{
-    {gray, 1, 1},           {gray, 1, 100'000},      {gray, 224, 224},
-    {gray, 1920, 1080},     {gray, 3840, 2160},      {gray, 5056, 5056},
-    {gray, 5120, 5120},     {gray, 7680, 4320},      {gray, 8192, 8192},
-    {colour, 224, 224},     {colour, 4000, 3000},    {deep, 224, 224},
-    {deep, 3840, 2160},     {clahe, 224, 224},       {clahe, 3840, 2160},
-    {batch, 1920, 1080, 1}, {batch, 1920, 1080, 16}, {batch, 720, 480, 64},
-    {batch, 224, 224, 512}, {batch, 64, 64, 10'000}};
+constexpr auto kShapes =
+    std::to_array<Call>({{gray, 1, 1},           {gray, 1, 100'000},      {gray, 224, 224},
+                         {gray, 1920, 1080},     {gray, 3840, 2160},      {gray, 5056, 5056},
+                         {gray, 5120, 5120},     {gray, 7680, 4320},      {gray, 8192, 8192},
+                         {colour, 224, 224},     {colour, 4000, 3000},    {deep, 224, 224},
+                         {deep, 3840, 2160},     {clahe, 224, 224},       {clahe, 3840, 2160},
+                         {batch, 1920, 1080, 1}, {batch, 1920, 1080, 16}, {batch, 720, 480, 64},
+                         {batch, 224, 224, 512}, {batch, 64, 64, 10'000}});
 
 // Pixels beside a view, in its rows.
 constexpr unsigned kEvenSpare = 128;
