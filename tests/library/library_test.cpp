@@ -79,6 +79,20 @@ TEST_P(Library, TakesViewsThatDoNotFitOnTheChip) {
   }
 }
 
+// The number of blocks, the width of a stripe and how much is held all follow from the size.
+TEST_P(Library, TakesSizesFromOneBlockToPastTheChip) {
+  std::mt19937 random(kDefaultSeed);  // NOLINT(bugprone-random-generator-seed): it must repeat.
+  const auto below = [&](unsigned end) { return static_cast<unsigned>(random() % end); };
+  const unsigned longest_side = GetParam() == Backend::gpu ? 5500 : 600;
+  for (unsigned side = 40; side < longest_side; side += side / 6) {
+    Call call{std::array{gray, colour, batch}.at(below(3)), side + below(side / 4), side};
+    if (call.operation == batch) call.frames = 2 + below(2);
+    const unsigned x = below(32);
+    call = placed(call, x, below(2) == 0 ? x : below(32), below(2) * below(40));
+    EXPECT_EQ(matches_the_cpu(call, "noise"), "right");
+  }
+}
+
 TEST_P(Library, CanBeCapturedInAGraphAndReplayed) {
   for (const Call& shape : kOfEachKind) {
     Call call = placed(shape, 1, 2, 7);
