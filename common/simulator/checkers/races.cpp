@@ -18,14 +18,12 @@ const char* verb(unsigned traits, bool past) {
 
 class Access {
  public:
-  Access(Warp& warp, unsigned lane, const Instruction& instruction, const Region& region,
-         std::size_t offset)
+  Access(Warp& warp, Stamp stamp, Target target, bool observes)
       : warp_(warp),
-        region_(region),
-        offset_(offset),
-        stamp_{warp.grid.now, warp.who(lane), instruction.place, instruction.traits},
-        settled_(region.space == Space::shared ? warp.block.synced : 1),
-        observes_(instruction.acquires) {}
+        target_(target),
+        stamp_(stamp),
+        settled_(target.region->space == Space::shared ? warp.block.synced : 1),
+        observes_(observes) {}
 
   void read(Cell& cell) const {
     check(cell.write);
@@ -90,7 +88,7 @@ class Access {
 
   [[nodiscard]] const char* kind_of_race(const Stamp& earlier) const {
     const bool both_write = (earlier.traits & stamp_.traits & kWrites) != 0;
-    if (region_.space == Space::shared)
+    if (target_.region->space == Space::shared)
       return in_same_warp(earlier) && !both_write ? "warp_lockstep" : "shared_race";
     const auto signal = warp_.grid.last_signal.find(earlier.block());
     const bool was_signalled = signal != warp_.grid.last_signal.end() &&
@@ -111,32 +109,53 @@ class Access {
         {kind, place_of(stamp_), place_of(earlier),
          fmt::format("{} {} byte {} of {}, which {} {} at line {}, with nothing to order the two.",
                      warp_.grid.describe(stamp_.who), verb(stamp_.traits, false),
-                     offset_ - region_.begin, region_.name, warp_.grid.describe(earlier.who),
-                     verb(earlier.traits, true), place_of(earlier).line)});
+                     target_.offset - target_.region->begin, target_.region->name,
+                     warp_.grid.describe(earlier.who), verb(earlier.traits, true),
+                     place_of(earlier).line)});
   }
 
   Warp& warp_;
-  const Region& region_;
-  std::size_t offset_;
+  Target target_;
   Stamp stamp_;
   Tick settled_;  // Anything earlier is ordered. A shared cell may be an earlier block's.
   bool observes_;
 };
 
+// A strong write publishes what its warp has fenced, and a strong read takes that in.
+void publish(Warp& warp, const std::uint8_t* flag) {
+  if (!warp.released.empty()) warp.grid.flags[flag].merge(warp.released);
+}
+
+void acquire(Warp& warp, const std::uint8_t* flag) {
+  if (const auto found = warp.grid.flags.find(flag); found != warp.grid.flags.end())
+    warp.acquired.merge(found->second);
+}
+
 }  // namespace
 
-void check_race(Warp& warp, unsigned lane, const Instruction& instruction, Region& region,
-                std::size_t offset, bool is_silent) {
-  const Access access(warp, lane, instruction, region, offset);
-  for (Cell& cell : region.shadow.cells(offset, instruction.bytes())) {
-    if ((instruction.traits & kWrites) == 0) {
-      access.read(cell);
-    } else if (is_silent) {
-      access.write_silently(cell);
-    } else {
-      access.write(cell);
+void check_races(Warp& warp, const Instruction& instruction, const Targets& targets, Mask lanes,
+                 Mask silent) {
+  const Stamp first{warp.grid.now, warp.who(0), instruction.place, instruction.traits};
+  const unsigned bytes = instruction.bytes();
+  const bool acquires = instruction.acquires;
+  const bool writes = (first.traits & kWrites) != 0;
+  for_lanes(lanes, [&](unsigned lane) {
+    const Target target = targets[lane];
+    if (!target.can_race()) return;
+    if (acquires) acquire(warp, target.pointer());
+    const Access access(warp, {first.tick, first.who + lane, first.place, first.traits}, target,
+                        acquires);
+    for (Cell& cell : target.region->shadow.cells(target.offset, bytes)) {
+      if (!writes) {
+        access.read(cell);
+      } else if ((silent & bit(lane)) != 0) {
+        access.write_silently(cell);
+      } else {
+        access.write(cell);
+      }
     }
-  }
+    if (writes && (first.traits & kStrong) != 0) publish(warp, target.pointer());
+  });
 }
 
 void order_block(Block& block) {
@@ -174,15 +193,6 @@ void order_by_fence(Warp& warp, Scope scope) {
   warp.released.merge(warp.block.acquired);
   warp.released.merge({warp.block.index, Knowledge::kWholeBlock, scope, warp.block.synced});
   warp.released.merge({warp.block.index, warp.index, scope, ++warp.grid.now});
-}
-
-void publish(Warp& warp, const std::uint8_t* flag) {
-  if (!warp.released.empty()) warp.grid.flags[flag].merge(warp.released);
-}
-
-void acquire(Warp& warp, const std::uint8_t* flag) {
-  if (const auto found = warp.grid.flags.find(flag); found != warp.grid.flags.end())
-    warp.acquired.merge(found->second);
 }
 
 }  // namespace histeq::simulator

@@ -17,7 +17,7 @@ struct Stamp {
   Tick tick = 0;
   std::uint32_t who = 0;  // The block's number, then the thread's.
   std::uint16_t place = 0;
-  std::uint8_t traits = 0;
+  std::uint16_t traits = 0;
 
   [[nodiscard]] std::uint32_t block() const { return who >> kThreadBits; }
   [[nodiscard]] std::uint32_t thread() const { return who % (1U << kThreadBits); }
@@ -35,10 +35,10 @@ class Shadow {
  public:
   // The access is aligned to its size, so it lies in one page.
   std::span<Cell> cells(std::size_t offset, unsigned bytes) {
-    if (offset / kPageBytes >= pages_.size()) pages_.resize(offset / kPageBytes + 1);
-    std::vector<Cell>& page = pages_[offset / kPageBytes];
-    if (page.size() < (bytes < kWord ? kPageBytes : kPageBytes / kWord))
-      refine(page, bytes < kWord);
+    const std::size_t index = offset / kPageBytes;
+    const std::size_t wanted = bytes < kWord ? kPageBytes : kPageBytes / kWord;
+    if (index >= pages_.size() || pages_[index].size() < wanted) refine(index, wanted);
+    std::vector<Cell>& page = pages_[index];
     const unsigned shift = page.size() == kPageBytes ? 0 : 2;
     return {&page[offset % kPageBytes >> shift], bytes >> shift};
   }
@@ -49,8 +49,10 @@ class Shadow {
   static constexpr std::size_t kPageBytes = 1024;
   static constexpr unsigned kWord = 4;
 
-  static void refine(std::vector<Cell>& page, bool to_bytes) {
-    std::vector<Cell> finer(to_bytes ? kPageBytes : kPageBytes / kWord);
+  [[gnu::noinline]] void refine(std::size_t index, std::size_t cells) {
+    if (index >= pages_.size()) pages_.resize(index + 1);
+    std::vector<Cell>& page = pages_[index];
+    std::vector<Cell> finer(cells);
     for (std::size_t i = 0; i < page.size() * kWord; ++i) finer[i] = page[i / kWord];
     page = std::move(finer);
   }

@@ -30,6 +30,8 @@ U64 read_element(const std::uint8_t* from, unsigned bytes, bool is_signed = fals
 void write_element(std::uint8_t* to, unsigned bytes, U64 value) {
   if (bytes == 4) {
     std::memcpy(to, &value, 4);
+  } else if (bytes == 1) {
+    *to = static_cast<U8>(value);
   } else {
     std::memcpy(to, &value, bytes);
   }
@@ -59,11 +61,7 @@ void load(Warp& warp, const Instruction& instruction, Mask lanes) {
     });
     warp.set_garbage(instruction.operands[i], lanes, garbage);
   }
-  for_lanes(lanes, [&](unsigned lane) {
-    if (!targets[lane].can_race()) return;
-    if (instruction.acquires) acquire(warp, targets[lane].pointer());
-    check_race(warp, lane, instruction, *targets[lane].region, targets[lane].offset, false);
-  });
+  check_races(warp, instruction, targets, lanes);
   note_signals(warp, instruction, targets[first_lane(lanes)]);
 }
 
@@ -71,21 +69,20 @@ void store(Warp& warp, const Instruction& instruction, Mask lanes) {
   if (instruction.releases != Scope::none) order_by_fence(warp, instruction.releases);
   const Targets targets = begin_request(warp, instruction, lanes);
   const std::size_t size = instruction.element_bytes;
+  Mask silent = lanes;
   for_lanes(lanes, [&](unsigned lane) {
     Region& region = *targets[lane].region;
-    bool is_silent = true;
     for (unsigned i = 0; i < instruction.elements; ++i) {
       const Target element{&region, targets[lane].offset + i * size};
       const U64 old = read_element(element.pointer(), size);
       write_element(element.pointer(), size, warp[instruction.source(1 + i)][lane]);
-      is_silent = is_silent && old == read_element(element.pointer(), size) &&
-                  region.origin_of(element.offset, size) != kNeverWritten;
+      if (old != read_element(element.pointer(), size) ||
+          region.origin_of(element.offset, size) == kNeverWritten)
+        silent &= ~bit(lane);
       region.set_origin(element.offset, size, origin_in(warp, instruction.source(1 + i), lane));
     }
-    if (!targets[lane].can_race()) return;
-    check_race(warp, lane, instruction, region, targets[lane].offset, is_silent);
-    if ((instruction.traits & kStrong) != 0) publish(warp, targets[lane].pointer());
   });
+  check_races(warp, instruction, targets, lanes, silent);
   note_signals(warp, instruction, targets[first_lane(lanes)]);
 }
 
@@ -110,10 +107,8 @@ void atomic(Warp& warp, const Instruction& instruction, Mask lanes) {
       target.region->set_origin(target.offset, size,
                                 found != kDefined && !replaces ? found : origin_in(warp, c, lane));
     }
-    if (instruction.acquires) acquire(warp, target.pointer());
-    check_race(warp, lane, instruction, *target.region, target.offset, false);
-    publish(warp, target.pointer());
   });
+  check_races(warp, instruction, targets, lanes);
   warp.set_garbage(instruction.operands[0], lanes, garbage);
   note_signals(warp, instruction, targets[first_lane(lanes)]);
 }
@@ -141,12 +136,11 @@ void async_copy(Warp& warp, const Instruction& instruction, Mask lanes) {
     if ((whole & bit(lane)) != 0) {
       std::memcpy(to[lane].pointer(), from[lane].pointer(), size);
       origin = origin_at(warp, lane, reading, from[lane], size);
-      if (from[lane].can_race())
-        check_race(warp, lane, reading, *from[lane].region, from[lane].offset, false);
     }
     to[lane].region->set_origin(to[lane].offset, size, origin);
-    check_race(warp, lane, instruction, *to[lane].region, to[lane].offset, false);
   });
+  check_races(warp, reading, from, whole);
+  check_races(warp, instruction, to, lanes);
 }
 
 Space take_space(Decoding& decoding) {

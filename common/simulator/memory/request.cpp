@@ -44,24 +44,6 @@ std::uint64_t generic_address(const Instruction& instruction, std::uint64_t oper
   return is_short ? window(instruction.space) + static_cast<std::uint32_t>(address) : address;
 }
 
-// Lanes nearly always share a region, so the footprint takes a run of them at a time.
-void add_to_footprint(Warp& warp, const Instruction& instruction, const Targets& targets,
-                      Mask lanes) {
-  while (lanes != 0) {
-    const Target first = targets[first_lane(lanes)];
-    std::size_t low = first.offset;
-    std::size_t high = first.offset;
-    for_lanes(lanes, [&](unsigned lane) {
-      if (targets[lane].region != first.region) return;
-      low = std::min(low, targets[lane].offset);
-      high = std::max(high, targets[lane].offset);
-      lanes &= ~bit(lane);
-    });
-    warp.grid.footprint.add(*first.region, low, high + instruction.bytes(), instruction.traits,
-                            warp.place(instruction));
-  }
-}
-
 }  // namespace
 
 Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::uint64_t address) {
@@ -102,19 +84,31 @@ Targets begin_request(Warp& warp, const Instruction& instruction, Mask lanes) {
   const auto& operands = warp[instruction.source(0)];
   const unsigned bytes = instruction.bytes();
   std::array<Mask, static_cast<std::size_t>(Space::parameter) + 1> by_space{};
-  Region* last = nullptr;
-  for_lanes(lanes, [&](unsigned lane) {
-    const std::uint64_t address = generic_address(instruction, operands[lane]);
-    if (last == nullptr || last->space == Space::local || !fits(*last, address, bytes))
-      last = locate(warp, lane, instruction, address).region;
-    targets[lane] = {last, address - last->base};
-    by_space[static_cast<std::size_t>(last->space)] |= bit(lane);
-  });
+  // Lanes nearly always share a region, so it is found once for all that follow in it.
+  for (Mask left = lanes; left != 0;) {
+    const unsigned first = first_lane(left);
+    Region& region =
+        *locate(warp, first, instruction, generic_address(instruction, operands[first])).region;
+    const Mask run = left;
+    std::size_t low = region.end;
+    std::size_t high = 0;
+    do {
+      const unsigned lane = first_lane(left);
+      const std::uint64_t address = generic_address(instruction, operands[lane]);
+      if (!fits(region, address, bytes)) break;
+      const std::size_t offset = address - region.base;
+      low = std::min(low, offset);
+      high = std::max(high, offset);
+      targets[lane] = {&region, offset};
+      left &= left - 1;
+    } while (left != 0 && region.space != Space::local);
+    by_space[static_cast<std::size_t>(region.space)] |= run & ~left;
+    if (region.space == Space::global)
+      warp.grid.footprint.add(region, low, high + bytes, instruction.traits,
+                              warp.place(instruction));
+  }
   for (const Mask part : by_space) {
-    if (part == 0) continue;
-    count_request(warp.counts(instruction), instruction, targets, part);
-    if (targets[first_lane(part)].region->space == Space::global)
-      add_to_footprint(warp, instruction, targets, part);
+    if (part != 0) count_request(warp.counts(instruction), instruction, targets, part);
   }
   return targets;
 }
