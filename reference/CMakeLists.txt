@@ -7,7 +7,8 @@ set_property(SOURCE ${baselines} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # So that rounding to an integer is one instruction, and not a call.
 set_property(SOURCE case_studies/hough.cpp PROPERTY COMPILE_OPTIONS -fno-math-errno)
 # -O2 leaves loops of unknown length scalar.
-set_property(SOURCE tuned/global.cpp tuned/simd/loops.cpp PROPERTY COMPILE_OPTIONS -O3)
+set_property(SOURCE tuned/clahe.cpp tuned/global.cpp tuned/simd/loops.cpp
+  PROPERTY COMPILE_OPTIONS -O3)
 
 add_library(histeq_reference STATIC
   ${baselines} pictures.cpp tuned/pictures.cpp

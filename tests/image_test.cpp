@@ -95,6 +95,23 @@ TEST(Images, PnmIsScaledByItsMaxvalAndBigEndian) {
   EXPECT_THAT(decode("P4 2 2\n\x80\x40").bytes, ElementsAre(0, 255, 255, 0));
 }
 
+TEST(Images, BmpIsReadFromEitherEndAndThroughItsPalette) {
+  const auto bmp_of = [](const Image& image) {
+    const fs::path file = test_folder() / "a.bmp";
+    write_image(file, image);
+    return read_file(file);
+  };
+  std::string colour = bmp_of({{1, 2}, 3, 1, {1, 2, 3, 4, 5, 6}});
+  EXPECT_EQ(colour.substr(54), "\6\5\4\0\3\2\1\0"s);
+  EXPECT_THAT(decode(colour).bytes, ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(decode(colour.replace(22, 4, "\xfe\xff\xff\xff")).bytes,
+              ElementsAre(4, 5, 6, 1, 2, 3));
+  std::string gray = bmp_of({{1, 2}, 1, 1, {0, 9}});
+  EXPECT_THAT(decode(gray).bytes, ElementsAre(0, 9));
+  EXPECT_THAT(decode(gray.replace(54, 3, "\7\7\7")).bytes, ElementsAre(7, 9));
+  EXPECT_THAT(decode(gray.replace(54, 3, "\3\2\1")).bytes, ElementsAre(1, 2, 3, 9, 9, 9));
+}
+
 TEST(Images, AProgressiveJpegIsItsBaselineTwin) {
   for (const unsigned channels : {1, 3}) {
     const Image image = noise({41, 23}, channels);

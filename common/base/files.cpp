@@ -1,5 +1,6 @@
 #include "common/base/files.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,16 +8,26 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <memory>
 
 #include "common/base/errors.hpp"
 
 namespace histeq {
 
+void prefer_huge_pages(void* first, std::size_t bytes) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, first, bytes) != nullptr)
+    madvise(first, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 std::string read_file(const fs::path& path, std::uintmax_t most) {
   std::error_code error;
   const std::uintmax_t size = std::min(fs::file_size(path, error), most);
   if (error) throw InputError("cannot read {}: {}", display(path), error.message());
-  std::string bytes(size, '\0');
+  std::string bytes;
+  bytes.reserve(size);
+  prefer_huge_pages(bytes.data(), size);
+  bytes.resize(size);
   std::ifstream file(path, std::ios::binary);
   file.read(bytes.data(), static_cast<std::streamsize>(size));
   if (!file.is_open() || file.bad()) {

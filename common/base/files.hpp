@@ -12,6 +12,10 @@ namespace histeq {
 
 namespace fs = std::filesystem;
 
+/// For memory that is yet to be touched: faulting in an image's small pages can take longer than
+/// equalizing it.
+void prefer_huge_pages(void* first, std::size_t bytes);
+
 /// The bytes of a file, or the first `most`. @throws InputError with the system's reason.
 std::string read_file(const fs::path& path, std::uintmax_t most = UINTMAX_MAX);
 

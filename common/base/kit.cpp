@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <sstream>
 
 #include "common/base/errors.hpp"
+#include "common/base/process.hpp"
 
 namespace histeq::kit {
 namespace {
@@ -19,11 +19,9 @@ fs::path installed_root() { return programs().parent_path().parent_path() / "sha
 
 // A package may be unpacked on a machine that keeps its compilers elsewhere.
 fs::path find_compiler(const fs::path& configured, const char* name) {
-  if (access(configured.c_str(), X_OK) == 0) return configured;
-  std::istringstream folders(variable("PATH") + ":/usr/local/cuda/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    fs::path program = fs::path(folder) / name;
-    if (program.is_absolute() && access(program.c_str(), X_OK) == 0) return program;
+  for (const fs::path& program : {configured, fs::path(find_program(name).value_or("")),
+                                  fs::path("/usr/local/cuda/bin") / name}) {
+    if (access(program.c_str(), X_OK) == 0) return program;
   }
   throw KitError("{} is needed to compile kernels, and is not on the PATH", name);
 }

@@ -18,7 +18,6 @@ class FolderLock {
  public:
   /// The values are `flock`'s.
   enum Mode : std::uint8_t {
-
     kExclusive = LOCK_EX,                 ///< Waits for its turn.
     kExclusiveIfFree = LOCK_EX | LOCK_NB  ///< Does not wait: see is_taken().
   };
@@ -26,7 +25,7 @@ class FolderLock {
   /// Holds nothing.
   FolderLock() = default;
 
-  /// Waits for its turn.
+  /// Takes the lock, as `mode` says.
   FolderLock(const fs::path& folder, Mode mode) {
     fs::create_directories(folder);
     descriptor_ = Descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC));

@@ -177,12 +177,18 @@ std::string describe_exit(int status) {
                                            : fmt::format("exit status {}", WEXITSTATUS(status));
 }
 
+std::vector<std::string> listed_in(const char* variable, char separator) {
+  const char* value = std::getenv(variable);
+  std::istringstream list(value != nullptr ? value : "");
+  std::vector<std::string> entries;
+  for (std::string entry; std::getline(list, entry, separator);) entries.push_back(entry);
+  return entries;
+}
+
 std::optional<std::string> find_program(const std::string& name) {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string& folder : listed_in("PATH")) {
     std::string candidate = fmt::format("{}/{}", folder, name);
-    if (access(candidate.c_str(), X_OK) == 0) return candidate;
+    if (folder.starts_with('/') && access(candidate.c_str(), X_OK) == 0) return candidate;
   }
   return std::nullopt;
 }

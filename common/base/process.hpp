@@ -99,7 +99,10 @@ Finished run(const Command& command, Seconds limit, std::optional<Quota> quota =
 /// "Segmentation fault" or "exit status 3", from a `waitpid` status.
 std::string describe_exit(int status);
 
-/// Where `name` is on the PATH, if anywhere.
+/// The entries of an environment variable such as `PATH`; none if it is not set.
+std::vector<std::string> listed_in(const char* variable, char separator = ':');
+
+/// Where `name` is among the PATH's absolute folders, if anywhere.
 std::optional<std::string> find_program(const std::string& name);
 
 }  // namespace histeq

@@ -13,7 +13,10 @@ namespace {
 
 constexpr const char* kClearLine = "\r\033[K";
 
-bool progress_is_live() { return isatty(STDERR_FILENO) != 0; }
+bool progress_is_live() {
+  static const bool is_live = isatty(STDERR_FILENO) != 0;
+  return is_live;
+}
 
 }  // namespace
 

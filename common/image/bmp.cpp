@@ -28,10 +28,29 @@ bool is_gray(std::span<const std::uint8_t> rgb) {
   return true;
 }
 
+// BMP has blue first.
+void copy_row(const void* from, std::uint8_t* to, const Image& image) {
+  const std::size_t step = image.channels;
+  const std::size_t bytes = image.size.width * step;
+  std::memcpy(to, from, bytes);
+  if (step == 1) return;
+  for (std::size_t i = 0; i < bytes; i += step) std::swap(to[i], to[i + 2]);
+}
+
+// Whether each index in the palette stands for the gray of that level.
+bool has_plain_grays(std::string_view palette) {
+  for (std::size_t level = 0; level < 256; ++level) {
+    if (palette.size() < 4 * level + 4 || number_at(palette, 4 * level, 3) != level * 0x010101)
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Image decode_bmp(std::string_view file) {
-  const bool is_oldest = number_at(file, kFileHeader, 4) == kOldestHeader;
+  const std::size_t headers = kFileHeader + number_at(file, kFileHeader, 4);
+  const bool is_oldest = headers == kFileHeader + kOldestHeader;
   const std::size_t bits = number_at(file, is_oldest ? 24 : 28, 2);
   const std::uint32_t compression = is_oldest ? 0 : number_at(file, 30, 4);
   if (compression == 1 || compression == 2)
@@ -50,9 +69,21 @@ Image decode_bmp(std::string_view file) {
   check_decoded_size(image);
   // stb_image makes up whatever the file lacks.
   const std::size_t row_bits = image.size.width * bits;
-  const std::size_t last_row =
-      number_at(file, 10, 4) + pitch_of(row_bits) * (image.size.height - 1);
-  if (last_row + (row_bits + 7) / 8 > file.size()) refuse_as_cut_short();
+  const std::size_t start = number_at(file, 10, 4);
+  const std::size_t pitch = pitch_of(row_bits);
+  const std::size_t last = image.size.height - 1;
+  if (start + last * pitch + (row_bits + 7) / 8 > file.size()) refuse_as_cut_short();
+
+  // The usual layouts need only copying, and stb_image would take them a byte at a time.
+  if (!is_oldest && compression == 0 && start >= headers &&
+      (bits == 24 || (bits == 8 && has_plain_grays(file.substr(headers, start - headers))))) {
+    const bool is_top_first = number_at(file, 22, 4) > INT32_MAX;
+    image = blank_image(image.size, bits / 8, 1);
+    for (std::size_t y = 0; y <= last; ++y)
+      copy_row(&file[start + (is_top_first ? y : last - y) * pitch], &image.bytes[y * row_bits / 8],
+               image);
+    return image;
+  }
 
   const std::unique_ptr<stbi_uc, void (*)(void*)> samples(
       stbi_load_from_memory(data, length, &width, &height, nullptr, channels), stbi_image_free);
@@ -91,12 +122,8 @@ Bytes encode_bmp(const Image& image) {
   if (image.channels == 4) append({0xff0000, 0xff00, 0xff, 0xff000000, 0x73524742});
   for (std::size_t level = 0; level < grays; ++level) append({level * 0x010101});
   file.resize(size);
-  for (std::size_t y = 0; y < height; ++y) {
-    std::uint8_t* row = &file[start + (height - 1 - y) * pitch];
-    std::memcpy(row, &image.bytes[y * row_bytes], row_bytes);
-    if (image.channels == 1) continue;
-    for (std::size_t i = 0; i < row_bytes; i += image.channels) std::swap(row[i], row[i + 2]);
-  }
+  for (std::size_t y = 0; y < height; ++y)
+    copy_row(&image.bytes[y * row_bytes], &file[start + (height - 1 - y) * pitch], image);
   return file;
 }
 

@@ -1,21 +1,15 @@
 #include "common/image/image.hpp"
 
-#include <sys/mman.h>
-
 #include <bit>
-#include <memory>
 
 #include "common/image/codecs.hpp"
 
 namespace histeq {
 
 Bytes reserved_bytes(std::size_t count) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
   Bytes bytes;
   bytes.reserve(count);
-  void* first = bytes.data();
-  if (std::align(kHugePage, kHugePage, first, count) != nullptr)
-    madvise(first, count / kHugePage * kHugePage, MADV_HUGEPAGE);
+  prefer_huge_pages(bytes.data(), count);
   return bytes;
 }
 
@@ -28,8 +22,12 @@ Image blank_image(Size size, unsigned channels, unsigned bytes_per_sample) {
 
 void swap_byte_pairs(std::span<std::uint8_t> samples) {
   if constexpr (std::endian::native == std::endian::big) return;
-  for (std::size_t i = 0; i < samples.size() / 2; ++i)
-    std::swap(samples[2 * i], samples[2 * i + 1]);
+  for (std::size_t i = 0; i < samples.size() / 2; ++i) {
+    std::uint16_t sample = 0;
+    std::memcpy(&sample, &samples[2 * i], 2);
+    sample = static_cast<std::uint16_t>(sample << 8 | sample >> 8);
+    std::memcpy(&samples[2 * i], &sample, 2);
+  }
 }
 
 }  // namespace histeq

@@ -46,8 +46,7 @@ struct Image {
   [[nodiscard]] std::size_t pixel_bytes() const { return std::size_t{channels} * bytes_per_sample; }
 };
 
-/// No bytes yet, but room for `count` in huge pages: faulting in small ones can take longer than
-/// equalizing them.
+/// No bytes yet, but room for `count` in huge pages.
 Bytes reserved_bytes(std::size_t count);
 
 /// A black image, in reserved_bytes().

@@ -72,12 +72,14 @@ Image decode_pnm(std::string_view file) {
   const std::size_t bytes = samples * image.bytes_per_sample;
   skip_separator(rest, is_text ? samples : bytes);
   const unsigned white = maxval > 255 ? 65535 : 255;
-  image = blank_image(image.size, image.channels, image.bytes_per_sample);
   if (!is_text && maxval == white) {
-    std::memcpy(image.bytes.data(), rest.data(), bytes);
+    image.bytes = reserved_bytes(bytes);
+    const auto* first = reinterpret_cast<const std::uint8_t*>(rest.data());
+    image.bytes.assign(first, first + bytes);
     if (white == 65535) swap_byte_pairs(image.bytes);
     return image;
   }
+  image = blank_image(image.size, image.channels, image.bytes_per_sample);
   for (std::size_t i = 0; i < samples; ++i) {
     const unsigned sample =
         is_text ? take_number(rest) : take_big_endian(rest, image.bytes_per_sample);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "common/image/codecs.hpp"
 
@@ -57,11 +56,10 @@ auto decoder_for(std::string_view file) {
 }
 
 // Enough to tell the format, or nothing if the file cannot be read.
-std::string start_of(const fs::path& path) {
-  if (std::error_code error; !fs::is_regular_file(path, error)) return "";
-  std::string start(16, '\0');
-  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), 16).gcount());
-  return start;
+std::string start_of(const fs::path& path) try {
+  return read_file(path, 16);
+} catch (const InputError&) {
+  return "";
 }
 
 }  // namespace
@@ -90,13 +88,15 @@ Image read_image(const fs::path& path) {
     }
   };
   // A film is refused by its first bytes, and not after all have been read.
-  if (const std::string start = start_of(path); !start.empty()) {
+  constexpr std::size_t kFirstBytes = std::size_t{64} << 10;
+  std::string file = read_file(path, kFirstBytes);
+  if (file.size() == kFirstBytes) {
     naming_the_file([&] {
-      decoder_for(start);
+      decoder_for(file);
       if (fs::file_size(path) > kMostBytes) throw InputError("it is past the limit of 2 GiB");
     });
+    file = read_file(path);
   }
-  const std::string file = read_file(path);
   return naming_the_file([&] { return decoder_for(file)(file); });
 }
 

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -127,9 +126,7 @@ Target Target::simulator() {
 
 Target Target::gpu(int architecture) {
   Target target;
-  const char* chosen = std::getenv("CUDAARCHS");
-  std::istringstream list(chosen != nullptr ? chosen : "");
-  for (std::string entry; std::getline(list, entry, ';');) {
+  for (const std::string& entry : listed_in("CUDAARCHS", ';')) {
     if (entry.empty() || std::isdigit(static_cast<unsigned char>(entry[0])) == 0) continue;
     std::ranges::copy(machine_code_and_ptx(entry.substr(0, entry.find('-'))),
                       std::back_inserter(target.flags));

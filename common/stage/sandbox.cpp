@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -33,9 +32,7 @@ std::vector<fs::path> system_paths() {
       "/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"};
   for (const fs::path& program : {kit::nvcc(), kit::host_compiler()})
     paths.insert(paths.end(), {prefix_of(program), prefix_of(fs::canonical(program))});
-  const char* libraries = std::getenv("LD_LIBRARY_PATH");
-  std::istringstream list(libraries != nullptr ? libraries : "");
-  for (std::string folder; std::getline(list, folder, ':');) paths.emplace_back(folder);
+  for (const std::string& folder : listed_in("LD_LIBRARY_PATH")) paths.emplace_back(folder);
   dl_iterate_phdr(
       [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
         static_cast<std::vector<fs::path>*>(found)->push_back(

@@ -68,8 +68,7 @@ struct Request {
   std::vector<Step> steps;      ///< The calls.
   CallOptions options;          ///< How to make them.
   bool upload = true;           ///< The arena holds new inputs.
-  std::uint64_t ticket =
-      0;  ///< Repeated in the reply, which a stage therefore cannot simply print.
+  std::uint64_t ticket = 0;     ///< Repeated in the reply, so that a stage cannot print one.
 };
 
 /// How a job's calls ended.

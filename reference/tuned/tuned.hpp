@@ -31,17 +31,16 @@ void apply(std::span<const Sample> pixels, const Sample* table, Sample* out, uns
 template <class Sample>
 void equalize(std::span<const Sample> pixels, Sample* out, unsigned threads);
 
-/// As reference::clahe_tiles. At 16 bits a table has 65,536 levels, as in OpenCV.
-template <class Sample>
-void clahe_tiles(Rows<const Sample> pixels, const Tiling& tiling, std::uint32_t limit,
-                 Sample* tables, unsigned threads);
+/// As reference::clahe_tiles.
+void clahe_tiles(Rows<const std::uint8_t> pixels, const Tiling& tiling, std::uint32_t limit,
+                 std::uint8_t* tables, unsigned threads);
 
 /// As reference::clahe_blend.
-template <class Sample>
-void clahe_blend(Rows<const Sample> pixels, const Tiling& tiling, const Sample* tables,
-                 Rows<Sample> out, unsigned threads);
+void clahe_blend(Rows<const std::uint8_t> pixels, const Tiling& tiling, const std::uint8_t* tables,
+                 Rows<std::uint8_t> out, unsigned threads);
 
-/// Both steps, as reference::clahe. @throws InputError for more than kMostDeepTiles at 16 bits.
+/// Both steps, as reference::clahe. At 16 bits a tile has 65,536 bins, as in OpenCV.
+/// @throws InputError for more than kMostDeepTiles at 16 bits.
 template <class Sample>
 void clahe(Rows<const Sample> pixels, const reference::Clahe& options, Rows<Sample> out,
            unsigned threads);

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -94,6 +96,9 @@ std::vector<std::string> run_all(const std::vector<Task>& files, Conveyor& conve
 }  // namespace
 
 int run_equalize(const EqualizeCommand& command) {
+  // Freed buffers are kept for the next file: the kernel would have to clear new ones.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   const Tasks tasks = plan_tasks(command);
   Conveyor conveyor(command, tasks.files.size());
   if (!tasks.into_folder) {

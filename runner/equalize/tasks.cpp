@@ -19,12 +19,22 @@ Identity identity_of(const fs::path& path) {
   return std::pair(status.st_dev, status.st_ino);
 }
 
-// Where a file will lie once its folders are made, which `new/../a.png` shows to be needed.
-fs::path place_of(const fs::path& output) {
-  const fs::path whole = fs::absolute(output);
-  std::error_code unreachable;
-  const fs::path folder = fs::weakly_canonical(whole.parent_path(), unreachable);
-  return unreachable ? whole : folder / whole.filename();
+// Where each output will lie once its folders are made, which `new/../a.png` shows to be needed.
+std::vector<std::string> places_of(const std::vector<Task>& files) {
+  std::map<std::string, fs::path> folders;
+  std::vector<std::string> places;
+  for (const Task& task : files) {
+    const fs::path output = task.output;
+    const auto [folder, is_new] = folders.try_emplace(output.parent_path());
+    if (is_new) {
+      const fs::path whole = fs::absolute(output).parent_path();
+      std::error_code unreachable;
+      folder->second = fs::weakly_canonical(whole, unreachable);
+      if (unreachable) folder->second = whole;
+    }
+    places.push_back(folder->second / output.filename());
+  }
+  return places;
 }
 
 bool is_folder(const fs::path& path) {
@@ -81,8 +91,9 @@ void add_folder(const fs::path& from, const fs::path& to, const EqualizeCommand&
 void protect_inputs(std::vector<Task>& files, bool overwrite) {
   std::map<Identity, const Task*> inputs;
   for (const Task& task : files) inputs.emplace(identity_of(task.input), &task);
+  const std::vector<std::string> places = places_of(files);
   for (Task& task : files) {
-    const Identity output = identity_of(place_of(task.output));
+    const Identity output = identity_of(places[&task - files.data()]);
     if (!output || !inputs.contains(output)) continue;
     if (output != identity_of(task.input)) {
       throw InputError("the result of {} would replace {}, which is another input", task.input,
@@ -96,15 +107,19 @@ void protect_inputs(std::vector<Task>& files, bool overwrite) {
 
 // A file that is named twice is done once.
 void separate_outputs(std::vector<Task>& files) {
-  std::map<std::string, std::string> sources;
-  std::erase_if(files, [&](const Task& task) {
-    const auto [earlier, is_new] = sources.emplace(place_of(task.output), task.input);
-    if (!is_new && identity_of(earlier->second) != identity_of(task.input)) {
-      throw InputError("{} and {} would both be written to {}", earlier->second, task.input,
+  const std::vector<std::string> places = places_of(files);
+  std::map<std::string_view, const Task*> writers;
+  std::vector<Task> kept;
+  for (const Task& task : files) {
+    const auto [earlier, is_new] = writers.emplace(places[&task - files.data()], &task);
+    if (is_new) {
+      kept.push_back(task);
+    } else if (identity_of(earlier->second->input) != identity_of(task.input)) {
+      throw InputError("{} and {} would both be written to {}", earlier->second->input, task.input,
                        task.output);
     }
-    return !is_new;
-  });
+  }
+  files = std::move(kept);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 target_sources(histeq-tests PRIVATE
   equalize_test.cpp install_test.cpp made_files.cpp tuned_test.cpp writing_test.cpp)
-target_link_libraries(histeq-tests PRIVATE hwy::hwy JPEG::JPEG PNG::PNG)
+target_link_libraries(histeq-tests PRIVATE JPEG::JPEG PNG::PNG)
 set_property(SOURCE install_test.cpp TARGET_DIRECTORY histeq-tests
   PROPERTY COMPILE_DEFINITIONS HISTEQ_CMAKE="${CMAKE_COMMAND}")
 

@@ -1,8 +1,6 @@
 // The tuned CPU code against the plain, with each instruction set that this processor has.
 #include "reference/tuned/tuned.hpp"
 
-#include <hwy/targets.h>
-
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
@@ -11,6 +9,7 @@
 #include "reference/kinds/kind.hpp"
 #include "reference/pictures.hpp"
 #include "reference/tuned/pictures.hpp"
+#include "reference/tuned/simd/loops.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {
@@ -20,24 +19,21 @@ using reference::Clahe;
 using reference::Counts;
 using reference::DeepPixels;
 using testing::Each;
+using tuned::InstructionSet;
 
-class Tuned : public testing::TestWithParam<std::int64_t> {
+class Tuned : public testing::TestWithParam<InstructionSet> {
  protected:
   void SetUp() override {
-    const std::int64_t supported = hwy::SupportedTargets();
-    if ((supported & GetParam()) == 0) GTEST_SKIP() << "this processor lacks it";
-    choose(supported & -GetParam());  // A better target has a lower bit.
+    if (GetParam() > tuned::best_instruction_set()) GTEST_SKIP() << "this processor lacks it";
+    tuned::instruction_set = GetParam();
   }
-  void TearDown() override { choose(0); }
-
-  static void choose(std::int64_t targets) {
-    hwy::SetSupportedTargetsForTest(targets);
-    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
-  }
+  void TearDown() override { tuned::instruction_set = tuned::best_instruction_set(); }
 };
 
 constexpr std::array kTargetNames{"Avx512", "Avx2", "Neither"};
-INSTANTIATE_TEST_SUITE_P(With, Tuned, testing::Values(HWY_AVX3_DL, HWY_AVX2, HWY_SSSE3),
+INSTANTIATE_TEST_SUITE_P(With, Tuned,
+                         testing::Values(InstructionSet::avx512, InstructionSet::avx2,
+                                         InstructionSet::baseline),
                          [](const auto& info) { return kTargetNames.at(info.index); });
 
 Image make_image(const char* scene, Size size, unsigned channels, unsigned depth) {
@@ -137,6 +133,9 @@ TEST_P(Tuned, ClaheIsOpenCvsOnGridsThatDoNotDivideTheImage) {
                                       {{401, 300}, {}},
                                       {{400, 299}, {40, 3, 5}},
                                       {{2500, 61}, {0, 2, 1}},
+                                      {{2100, 9}, {3, 150, 4}},
+                                      {{1, 700}, {}},
+                                      {{700, 1}, {}},
                                       {{5, 5}, {}},
                                       {{1, 1}, {}},
                                       {{3, 40}, {0.01, 16, 2}}}) {
@@ -146,8 +145,11 @@ TEST_P(Tuned, ClaheIsOpenCvsOnGridsThatDoNotDivideTheImage) {
       const Bytes expected = opencv_clahe(image, options);
       EXPECT_TRUE(equalized(image, options) == expected);
       EXPECT_TRUE(reference::clahe(image.bytes, size.width, size.height, options) == expected);
-      const Image deep = make_image(scene, size, 1, 2);
-      EXPECT_TRUE(equalized(deep, options) == opencv_clahe(deep, options));
+      Image deep = make_image(scene, size, 1, 2);
+      for (const unsigned bits : {16, 11}) {
+        for (std::size_t i = 1; i < deep.bytes.size(); i += 2) deep.bytes[i] >>= 16 - bits;
+        EXPECT_TRUE(equalized(deep, options) == opencv_clahe(deep, options)) << bits;
+      }
     }
   }
 }

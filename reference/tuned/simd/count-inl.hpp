@@ -31,7 +31,10 @@ inline void count_in_copies(Rows<const std::uint8_t> pixels, std::uint32_t* bins
 #pragma GCC unroll 64
       for (std::size_t i = 0; i < kRun; ++i) ++copies[i % kCopies][run[i]];
     }
-    for (; x < pixels.width; ++x) ++copies[x % kCopies][row[x]];
+    for (; x + kCopies <= pixels.width; x += kCopies) {
+      for (std::size_t i = 0; i < kCopies; ++i) ++copies[i][row[x + i]];
+    }
+    for (; x < pixels.width; ++x) ++copies[(x + y) % kCopies][row[x]];
   }
   for (const auto& copy : copies) {
     for (unsigned level = 0; level < kLevels; ++level) bins[level] += copy[level];

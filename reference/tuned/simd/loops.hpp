@@ -1,13 +1,17 @@
 /// @file
-/// The inner loops. Highway compiles them once for each instruction set, and picks at run time.
+/// The inner loops. Highway compiles them once for each instruction set.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "reference/tuned/rows.hpp"
 
 namespace histeq::tuned {
+
+/// The most pixels that are blended at once, so that their levels stay in the first cache.
+inline constexpr unsigned kStripWidth = 2048;
 
 /// Which weights turn a colour into one number.
 enum class Weights : std::uint8_t { gray, luma };
@@ -23,9 +27,19 @@ struct Loops {
   /// aligned to 64 bytes.
   void (*look_up_streamed)(const Sample* pixels, std::size_t count, const Sample* table,
                            Sample* out);
+  /// Turns a tile's `bins`, which it spoils, into the first entries of its `table`. The bins that
+  /// are left out must be empty.
+  void (*fill_table)(std::span<std::uint32_t> bins, std::uint32_t area, std::uint32_t limit,
+                     Sample* table);
   /// Mixes the upper left, upper right, lower left and lower right `levels` of each pixel.
   void (*blend)(std::array<const Sample*, 4> levels, const float* across, float down,
                 std::size_t count, Sample* out);
+  /// Lays four `tables` of bytes side by side, so that one word holds a level's four entries.
+  void (*interleave)(std::array<const std::uint8_t*, 4> tables, std::uint32_t* corners);
+  /// As `blend`, with a pixel's levels in the word of `corners` at its offset plus its own level.
+  void (*blend_corners)(const std::uint8_t* pixels, const std::uint32_t* offsets,
+                        const std::uint32_t* corners, const float* across, float down,
+                        std::size_t count, std::uint8_t* out);
   /// Writes the brightness of pixels with 2 to 4 channels.
   void (*weigh)(const Sample* pixels, std::size_t count, unsigned channels, Weights weights,
                 Sample* out);
@@ -34,7 +48,16 @@ struct Loops {
                   const Sample* brightness, Sample* out);
 };
 
+/// Those that the loops are compiled for. AVX-512 is as of Ice Lake.
+enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
+
 /// The best that this processor can run.
+InstructionSet best_instruction_set();
+
+/// The one in use: the best, unless a test lowers it.
+extern InstructionSet instruction_set;
+
+/// The loops for that instruction set.
 template <class Sample>
 Loops<Sample> loops();
 
