@@ -46,6 +46,11 @@ void Queue::run(const Tickets& tickets, Findings& findings) {
   }
 }
 
+void Queue::make_room(Findings& findings) {
+  constexpr std::size_t kMostPending = 256;
+  if (pending_.size() >= kMostPending) run({pending_.begin()->first}, findings);
+}
+
 Tickets Queue::all() const {
   Tickets tickets;
   for (const auto& [ticket, entry] : pending_) tickets.insert(ticket);

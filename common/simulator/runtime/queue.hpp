@@ -31,7 +31,8 @@ class Queue {
   // Runs those, and all that they wait for.
   void run(const Tickets& tickets, Findings& findings);
   [[nodiscard]] Tickets all() const;
-  void clear() { pending_.clear(); }
+  // A real queue fills up too. Adding costs a step for all that waits, so this one is short.
+  void make_room(Findings& findings);
 
  private:
   struct Entry {

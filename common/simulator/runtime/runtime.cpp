@@ -54,6 +54,7 @@ Tickets Runtime::frontier(CUstream_st& stream) {
 
 std::size_t Runtime::enqueue(Work work, Tickets after) {
   const bool is_upload = work.type == Work::Type::upload;
+  queue.make_room(world.findings);
   const std::size_t ticket = queue.add(std::move(work), std::move(after));
   if (is_upload && queue.overlaps(ticket, Work::Type::download)) count(Counter::overlapping_copies);
   return ticket;

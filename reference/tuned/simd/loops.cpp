@@ -40,7 +40,7 @@ HWY_AFTER_NAMESPACE();
 namespace histeq::tuned {
 
 // Highway's own dispatch is in its shared library, which in 1.0 takes 3 ms to load.
-InstructionSet best_instruction_set() {
+InstructionSet best_instruction_set() noexcept {
 #if HWY_ARCH_X86_64
   __builtin_cpu_init();
   if (__builtin_cpu_supports("x86-64-v4") && __builtin_cpu_supports("avx512vbmi2") &&

@@ -52,7 +52,7 @@ struct Loops {
 enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
 
 /// The best that this processor can run.
-InstructionSet best_instruction_set();
+InstructionSet best_instruction_set() noexcept;
 
 /// The one in use: the best, unless a test lowers it.
 extern InstructionSet instruction_set;
