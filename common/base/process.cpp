@@ -160,8 +160,8 @@ int Child::stop() {
 Finished run(const Command& command, Seconds limit, std::optional<Quota> quota) {
   Child child(command, {}, quota);
   const int status = child.finish(limit);
-  Finished finished{status == 0, child.take_output()};
-  if (!child.broken_limit().empty()) {
+  Finished finished{status == 0, child.take_output(), !child.broken_limit().empty()};
+  if (finished.was_stopped) {
     finished.output += fmt::format("It was stopped {}.\n", child.broken_limit());
   } else if (WIFSIGNALED(status)) {
     finished.output += fmt::format("{} was stopped: {}\n", command[0], describe_exit(status));

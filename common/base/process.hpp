@@ -89,8 +89,9 @@ class Child {
 
 /// How a program ended.
 struct Finished {
-  bool succeeded = false;  ///< It exited with 0.
-  std::string output;      ///< Standard output and error together.
+  bool succeeded = false;    ///< It exited with 0.
+  std::string output;        ///< Standard output and error together.
+  bool was_stopped = false;  ///< It broke a limit.
 };
 
 /// Runs a program to its end, or kills it after `limit`.

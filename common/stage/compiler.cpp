@@ -63,7 +63,6 @@ Command command_for(const fs::path& source, const Target& target) {
                   "-shared",
                   "-cudart=none",
                   "--cudadevrt=none",
-                  "--extended-lambda",
                   "--expt-relaxed-constexpr",
                   "-Xcompiler=-fPIC,-fvisibility=hidden,-g1",
                   "-Wno-deprecated-gpu-targets",
@@ -74,6 +73,24 @@ Command command_for(const fs::path& source, const Target& target) {
     command.insert(command.end(), {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra"});
   }
   return command;
+}
+
+// Over half of nvcc's time on a stage goes on headers that few need: <functional>, which comes with
+// extended lambdas, and the Bessel functions of <cmath>. So it first tries without them, unless
+// the stage uses a library beside which they are nothing.
+template <class Run>
+Finished run_nvcc(const Command& command, const fs::path& source, const Run& run) {
+  const auto with = [&](const char* flag) {
+    Command words = command;
+    words.emplace_back(flag);
+    return run(words);
+  };
+  const std::string text = read_file(source);
+  if (text.find("<thrust/") == std::string::npos && text.find("<cub/") == std::string::npos) {
+    Finished lean = with("-D_GLIBCXX_BITS_SPECFUN_H");
+    if (lean.succeeded || lean.was_stopped) return lean;
+  }
+  return with("--extended-lambda");
 }
 
 // nvcc hands the names on its command line to a shell, so a user's path goes in a file instead.
@@ -166,7 +183,8 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
   write_file(unit, wrapper);
   const fs::path temporary = temporary_beside(module);
   command.insert(command.end(), {unit, "-o", temporary});
-  const Finished finished = run(command, kCompileLimit);
+  const Finished finished =
+      run_nvcc(command, file, [](const Command& words) { return run(words, kCompileLimit); });
   // Saved again meanwhile: what nvcc read is anyone's guess.
   if (fingerprint(file) != contents) {
     fs::remove(temporary);
@@ -190,8 +208,9 @@ Compiled compile_in(const Sandbox& sandbox, const fs::path& folder, const fs::pa
   write_file(folder / ".stage.cu", wrapper_for(source, function));
   Command command = command_for(folder / source, target);
   command.insert(command.end(), {".stage.cu", "-o", ".products/stage.so"});
-  Finished finished =
-      sandbox.run(command, {folder, products, {include_folder()}}, kStrangersCompileLimit);
+  Finished finished = run_nvcc(command, folder / source, [&](const Command& words) {
+    return sandbox.run(words, {folder, products, {include_folder()}}, kStrangersCompileLimit);
+  });
   return {finished.succeeded ? products / "stage.so" : "", std::move(finished.output)};
 }
 
