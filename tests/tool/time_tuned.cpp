@@ -1,6 +1,6 @@
-// histeq-time-tuned FILE global|clahe
+// histeq-time-tuned time FILE global|COLUMNSxROWS best|avx2
 //   Prints the median microseconds of the tuned code on an image, on the cores that it may use.
-// histeq-time-tuned FILE SCENE WxH
+// histeq-time-tuned scene FILE SCENE WxH
 //   Writes one of the kit's scenes.
 #include <fmt/core.h>
 
@@ -9,22 +9,26 @@
 
 #include "common/base/parallel.hpp"
 #include "common/image/scenes.hpp"
+#include "reference/tuned/pictures.hpp"
+#include "reference/tuned/simd/loops.hpp"
 #include "reference/tuned/tuned.hpp"
 
 namespace histeq {
 namespace {
 
 template <class Sample>
-void equalize_into(const Image& image, bool local, Image& result, unsigned threads) {
+void equalize_into(const Image& image, const tuned::Method& local, Image& result,
+                   unsigned threads) {
   const auto [width, height] = image.size;
   const auto* in = reinterpret_cast<const Sample*>(image.bytes.data());
   auto* out = reinterpret_cast<Sample*>(result.bytes.data());
-  if (local) return tuned::clahe<Sample>({in, width, height}, {}, {out, width, height}, threads);
+  if (local)
+    return tuned::clahe<Sample>({in, width, height}, *local, {out, width, height}, threads);
   if (image.channels == 1) return tuned::equalize<Sample>({in, image.size.pixels()}, out, threads);
   tuned::equalize_channels(in, image.size.pixels(), image.channels, out, threads);
 }
 
-double median_microseconds(const Image& image, bool local) {
+double median_microseconds(const Image& image, const tuned::Method& local) {
   using Clock = std::chrono::steady_clock;
   const auto run =
       image.bytes_per_sample == 1 ? equalize_into<std::uint8_t> : equalize_into<std::uint16_t>;
@@ -41,18 +45,27 @@ double median_microseconds(const Image& image, bool local) {
   return samples[samples.size() / 2];
 }
 
+void time_or_write(const std::vector<std::string>& words) {
+  if (words.size() != 4) throw std::invalid_argument("see the usage in time_tuned.cpp");
+  if (words[0] == "scene") {
+    const Size size = parse_size(words[3]);
+    return write_png(words[1], {size, 1, 1, make_scene(words[2], size, kDefaultSeed)});
+  }
+  tuned::Method method;
+  if (words[2] != "global") {
+    const Size grid = parse_size(words[2]);
+    method = {.columns = grid.width, .rows = grid.height};
+  }
+  if (words[3] == "avx2")
+    tuned::instruction_set = std::min(tuned::instruction_set, tuned::InstructionSet::avx2);
+  fmt::print("{}\n", median_microseconds(read_image(words[1]), method));
+}
+
 }  // namespace
 }  // namespace histeq
 
 int main(int count, char** words) try {
-  if (count == 4) {
-    const histeq::Size size = histeq::parse_size(words[3]);
-    histeq::write_png(words[1], {size, 1, 1, make_scene(words[2], size, histeq::kDefaultSeed)});
-    return 0;
-  }
-  if (count != 3) throw std::invalid_argument("usage: histeq-time-tuned FILE global|clahe");
-  const bool local = words[2] == std::string_view("clahe");
-  fmt::print("{}\n", histeq::median_microseconds(histeq::read_image(words[1]), local));
+  histeq::time_or_write({words + 1, words + count});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
