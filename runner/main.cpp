@@ -1,3 +1,4 @@
+#include "common/base/text.hpp"
 #include "runner/cli/bench.hpp"
 #include "runner/cli/edges.hpp"
 #include "runner/cli/images.hpp"

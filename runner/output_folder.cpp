@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/base/kit.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {

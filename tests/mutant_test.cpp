@@ -1,4 +1,5 @@
 // The mutants of labs 00 to 09, and the test of every mutant.
+#include "common/base/text.hpp"
 #include "tests/mutants.hpp"
 
 namespace histeq {

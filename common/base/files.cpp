@@ -1,6 +1,5 @@
 #include "common/base/files.hpp"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,17 +7,11 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <memory>
 
 #include "common/base/errors.hpp"
+#include "common/base/huge_pages.hpp"
 
 namespace histeq {
-
-void prefer_huge_pages(void* first, std::size_t bytes) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  if (std::align(kHugePage, kHugePage, first, bytes) != nullptr)
-    madvise(first, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-}
 
 std::string read_file(const fs::path& path, std::uintmax_t most) {
   std::error_code error;
@@ -83,25 +76,6 @@ std::string display(const fs::path& path) {
 
 bool is_within(const fs::path& path, const fs::path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
-std::string shell_word(std::string_view text) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || std::strchr("_-+./,", c); };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + "'";
-}
-
-std::vector<std::string> split_lines(std::string_view text) {
-  std::vector<std::string> lines;
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.emplace_back(line);
-  }
-  return lines;
 }
 
 }  // namespace histeq

@@ -12,10 +12,6 @@ namespace histeq {
 
 namespace fs = std::filesystem;
 
-/// For memory that is yet to be touched: faulting in an image's small pages can take longer than
-/// equalizing it.
-void prefer_huge_pages(void* first, std::size_t bytes);
-
 /// The bytes of a file, or the first `most`. @throws InputError with the system's reason.
 std::string read_file(const fs::path& path, std::uintmax_t most = UINTMAX_MAX);
 
@@ -36,11 +32,5 @@ std::string display(const fs::path& path);
 
 /// Whether `path` is `folder` or lies in it, by their spelling.
 bool is_within(const fs::path& path, const fs::path& folder);
-
-/// `text` as one word of a shell command.
-std::string shell_word(std::string_view text);
-
-/// The lines of `text`, without their LF or CRLF.
-std::vector<std::string> split_lines(std::string_view text);
 
 }  // namespace histeq

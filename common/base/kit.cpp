@@ -6,6 +6,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/process.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq::kit {
 namespace {

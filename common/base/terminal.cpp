@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "common/base/files.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {

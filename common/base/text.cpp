@@ -1,6 +1,7 @@
 #include "common/base/text.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace histeq {
 
@@ -40,6 +41,25 @@ std::string csv_text(std::string_view text) {
 std::string html_text(std::string_view text) {
   const std::string markup = replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;");
   return replace_all(replace_all(markup, ">", "&gt;"), "\"", "&quot;");
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || std::strchr("_-+./,", c); };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return word + "'";
+}
+
+std::vector<std::string> split_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    lines.emplace_back(line);
+  }
+  return lines;
 }
 
 }  // namespace histeq

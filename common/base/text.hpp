@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace histeq {
 
@@ -21,5 +22,11 @@ std::string csv_text(std::string_view text);
 
 /// Fit for an HTML element or a quoted attribute.
 std::string html_text(std::string_view text);
+
+/// `text` as one word of a shell command.
+std::string shell_word(std::string_view text);
+
+/// The lines of `text`, without their LF or CRLF.
+std::vector<std::string> split_lines(std::string_view text);
 
 }  // namespace histeq

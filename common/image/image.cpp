@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "common/base/huge_pages.hpp"
 #include "common/image/codecs.hpp"
 
 namespace histeq {

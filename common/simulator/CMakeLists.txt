@@ -14,8 +14,8 @@ target_compile_options(histeq_simulator PRIVATE -frounding-math)
 # Compiled stages find the CUDA runtime's functions in this program itself.
 add_executable(histeq-sim-worker
   ../worker/backend_simulator.cpp
-  runtime/allocations.cpp runtime/copies.cpp runtime/device.cpp runtime/launches.cpp
-  runtime/modules.cpp runtime/queue.cpp runtime/runtime.cpp runtime/streams.cpp
+  runtime/allocations.cpp runtime/copies.cpp runtime/device.cpp runtime/errors.cpp
+  runtime/launches.cpp runtime/modules.cpp runtime/queue.cpp runtime/runtime.cpp runtime/streams.cpp
   runtime/textures.cpp)
 target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulator)
 set_property(TARGET histeq-sim-worker PROPERTY ENABLE_EXPORTS ON)

@@ -8,6 +8,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/lock.hpp"
+#include "common/base/text.hpp"
 #include "common/stage/sandbox.hpp"
 
 namespace histeq {

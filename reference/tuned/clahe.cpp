@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "common/base/errors.hpp"
+#include "common/base/huge_pages.hpp"
 #include "common/image/threads.hpp"
 #include "reference/tuned/simd/loops.hpp"
 #include "reference/tuned/tuned.hpp"

@@ -6,6 +6,7 @@
 #include "benchmarks/plan.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
+#include "common/base/text.hpp"
 #include "runner/check/explain.hpp"
 #include "runner/check/technique.hpp"
 

@@ -4,6 +4,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 #include "runner/check/checker.hpp"
 #include "runner/commands/commands.hpp"
 #include "runner/gpu_advice.hpp"

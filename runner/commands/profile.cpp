@@ -7,6 +7,7 @@
 #include "benchmarks/plan.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 #include "common/simulator/counters.hpp"
 #include "runner/check/explain.hpp"
 #include "runner/commands/commands.hpp"

@@ -7,6 +7,7 @@
 #include "benchmarks/record.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
+#include "common/base/text.hpp"
 #include "runner/output_folder.hpp"
 #include "runner/report/changes.hpp"
 #include "runner/report/documents.hpp"

@@ -4,6 +4,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/temporary_folder.hpp"
+#include "common/base/text.hpp"
 #include "runner/report/template.hpp"
 
 namespace histeq::report {

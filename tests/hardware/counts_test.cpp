@@ -3,6 +3,7 @@
 
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 #include "tests/hardware/on_gpu.hpp"
 
 namespace histeq {

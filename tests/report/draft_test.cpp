@@ -1,5 +1,6 @@
 // What the report says, before gnuplot and pandoc run.
 #include "runner/report/draft.hpp"
+#include "common/base/text.hpp"
 
 #include <regex>
 #include <set>

@@ -21,6 +21,7 @@ import numpy as np
 
 BIN = Path(sys.argv[1]).resolve()
 CORES = sorted(os.sched_getaffinity(0))
+THREADS = sorted({1, len(CORES)})
 
 
 def run(threads, program, *words):
@@ -58,7 +59,7 @@ def equalize(image, out=None):
 
 def compare(name, theirs, ours):
     cells = []
-    for threads in sorted({1, len(CORES)}):
+    for threads in THREADS:
         cv2.setNumThreads(threads)
         peer = theirs()
         time.sleep(0.02)  # Until OpenCV's threads sleep.
@@ -97,8 +98,8 @@ def file_to_file(name, image, suffix, count=1):
 
 
 def main():
-    print(f"OpenCV {cv2.__version__}, microseconds on 1 and on {len(CORES)} threads")
-    print("| Image | OpenCV | histeq | Gain | OpenCV | histeq | Gain |")
+    print(f"OpenCV {cv2.__version__}, in microseconds")
+    print("| Image |", *(f"OpenCV on {threads} | histeq | Gain |" for threads in THREADS))
     photo = scene("photo", "3840x2160")
     if "memory" in sys.argv[2:]:
         for size in ("64x64", "640x480", "3840x2160", "7680x4320"):
