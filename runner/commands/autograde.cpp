@@ -23,9 +23,10 @@ int run_autograde(const AutogradeCommand& command) {
     return 0;
   }
   const HandIn hand_in = take_in_one(root / "submission", folder);
-  const Lab lab = settings.lab.empty()
-                      ? lab_of_assignment(course, root / "submission_metadata.json", hand_in)
-                      : select_lab(course, settings.lab);
+  const Lab lab =
+      settings.lab.empty()
+          ? lab_of_assignment(course, root / "submission_metadata.json", hand_in, folder)
+          : select_lab(course, settings.lab);
   std::vector<Grade> grades = begin_grades({hand_in}, lab, folder);
   const Setting setting{lab, folder, sandbox, {}};
   // The rehearsal has proved the solutions in this image. Pieces go one at a time, since a single

@@ -1,9 +1,13 @@
 #include "runner/grade/gradescope.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "runner/grade/choice.hpp"
 #include "runner/grade/titles.hpp"
 
 namespace histeq::grade {
@@ -29,6 +33,25 @@ Json test_for(const StageGrade& grade, const GradingFolder& folder) {
   return test;
 }
 
+// What shows that a hand-in is for a lab, weakest first. Two labs may share a stage's name.
+enum class Sign : std::uint8_t { none, untouched, file_name, function };
+
+Sign sign_of(const Lab& lab, const HandIn& hand_in, const GradingFolder& folder) {
+  Sign sign = Sign::none;
+  const std::vector<Choice> choices = Chooser(lab, folder).choose(hand_in);
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    const Stage& stage = lab.stages[i];
+    const Choice& choice = choices[i];
+    const bool is_named =
+        lower_case(fs::path(choice.file).filename()).find(stage.name) != std::string::npos;
+    if (is_named) sign = std::max(sign, choice.is_starter ? Sign::untouched : Sign::file_name);
+    if (choice.is_starter || !choice.piece) continue;
+    const std::string text = folder.kept(choice.piece->files.at(stage.id() + ".cu"));
+    if (text.find("void " + stage.kind + "(") != std::string::npos) return Sign::function;
+  }
+  return sign;
+}
+
 }  // namespace
 
 std::string AutograderSettings::to_json() const {
@@ -41,7 +64,7 @@ AutograderSettings AutograderSettings::read(const fs::path& file) {
 }
 
 Lab lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
-                      const HandIn& hand_in) {
+                      const HandIn& hand_in, const GradingFolder& folder) {
   const std::string title =
       fs::exists(metadata)
           ? Json::parse(read_file(metadata)).value("/assignment/title"_json_pointer, "")
@@ -51,13 +74,15 @@ Lab lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
         std::ranges::find_if(course, [&](const Lab& lab) { return names(title, lab); });
     if (found != course.end()) return *found;
   }
-  return *std::ranges::max_element(course, {}, [&](const Lab& lab) {
-    std::size_t likeness = 0;
-    for (const HandedFile& file : hand_in.files)
-      likeness += std::ranges::count(lab.stages, lower_case(file.path.stem()), &Stage::name) +
-                  std::ranges::count(file.path, fs::path(lab.name));
-    return likeness;
-  });
+  std::map<Sign, std::vector<std::string>> labs;
+  for (const Lab& lab : course) labs[sign_of(lab, hand_in, folder)].push_back(lab.name);
+  const auto& [sign, likeliest] = *labs.rbegin();
+  if (sign > Sign::untouched && likeliest.size() > 1) {
+    throw InputError(
+        "the hand-in has work for {}. Name the lab in the assignment's title, or export with --lab",
+        fmt::join(likeliest, " and "));
+  }
+  return select_lab(course, likeliest.front());
 }
 
 std::string to_gradescope(const Grade& grade, const Lab& lab, const GradingFolder& folder) {

@@ -21,8 +21,9 @@ struct AutograderSettings {
 
 /// The lab that the assignment's title names; failing that, the one that the files are for.
 /// `metadata` is Gradescope's `submission_metadata.json`, which need not exist.
+/// @throws InputError if the files are for several labs alike.
 Lab lab_of_assignment(const std::vector<Lab>& course, const fs::path& metadata,
-                      const HandIn& hand_in);
+                      const HandIn& hand_in, const GradingFolder& folder);
 
 /// The text of `results.json`. What is held has no score, where a zero would be wrong.
 std::string to_gradescope(const Grade& grade, const Lab& lab, const GradingFolder& folder);

@@ -74,13 +74,47 @@ TEST_F(Export, TheAutograderHasItsScriptsAtTheTop) {
   EXPECT_FALSE(files.contains("histeq/solutions/02_privatization/answers.md"));
 }
 
-TEST(Gradescope, TheTitleDecidesTheLabBeforeTheFilesDo) {
-  const std::vector<Lab> course = read_course();
+class LabOfAssignment : public testing::Test {
+ protected:
+  void hand_in(const fs::path& path, const std::string& text) {
+    hand_in_.files.push_back({.path = path, .contents = folder_.keep(text)});
+  }
+  std::string lab() {
+    return grade::lab_of_assignment(read_course(), metadata, hand_in_, folder_).name;
+  }
+
   const fs::path metadata = test_folder() / "submission_metadata.json";
-  const grade::HandIn hand_in{.files = {{.path = "05_lookup_tables/shared.cu"}}};
-  EXPECT_EQ(grade::lab_of_assignment(course, metadata, hand_in).name, "05_lookup_tables");
+
+ private:
+  grade::GradingFolder folder_ =
+      grade::GradingFolder::open(metadata.parent_path() / "grading", "", 1);
+  grade::HandIn hand_in_;
+};
+
+TEST_F(LabOfAssignment, ComesFromTheTitleBeforeTheFiles) {
+  hand_in("05_lookup_tables/shared.cu", "does not compile");
+  EXPECT_EQ(lab(), "05_lookup_tables");
   write_file(metadata, R"({"assignment": {"title": "Lab 2"}})");
-  EXPECT_EQ(grade::lab_of_assignment(course, metadata, hand_in).name, "02_privatization");
+  EXPECT_EQ(lab(), "02_privatization");
+}
+
+TEST_F(LabOfAssignment, ComesFromTheFunctionWhereTwoLabsShareAName) {
+  hand_in("shared.cu", read_file(stage_named("05/shared").file(true)));
+  EXPECT_EQ(lab(), "05_lookup_tables");
+}
+
+TEST_F(LabOfAssignment, IsTheOneThatWasWorkedOnInAWholeCheckout) {
+  for (const Stage& stage : all_stages()) {
+    hand_in("labs/" + stage.id() + ".cu", read_file(stage.file(stage.id() == "09_clahe/blend")));
+    hand_in("solutions/" + stage.id() + ".cu", read_file(stage.file(true)));
+  }
+  EXPECT_EQ(lab(), "09_clahe");
+}
+
+TEST_F(LabOfAssignment, IsNotGuessedAmongSeveral) {
+  for (const char* id : {"00_first_kernel/gray", "03_reduction/merge"})
+    hand_in(fmt::format("labs/{}.cu", id), read_file(stage_named(id).file(true)));
+  EXPECT_THAT(input_error_of([&] { lab(); }), HasSubstr("00_first_kernel and 03_reduction"));
 }
 
 TEST(Gradescope, AHeldStageHasNoScore) {
