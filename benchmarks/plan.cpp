@@ -68,9 +68,14 @@ class Planner {
       add(floor_trial("launch", machine_.target), {{1, 1}, "flat"});
       std::ranges::move(gpu_yardsticks(kind, machine_.target), std::back_inserter(yardsticks));
     }
-    for (const Case& input : inputs(kind, true)) {
+    const std::vector<Case> cases = inputs(kind, true);
+    for (const Case& input : cases) {
+      // The CPU takes seconds over the largest inputs, and one scene of them is enough.
+      const bool times_cpu = everything() || input.image || input.scene == cases.front().scene ||
+                             input.total_pixels() <= kLargeSizes.front().pixels();
       for (const Trial& trial : yardsticks) {
-        if (trial.subject != "floor/launch") add(trial, input);
+        if (trial.subject != "floor/launch" && (times_cpu || !trial.parts.empty()))
+          add(trial, input);
       }
     }
   }
