@@ -4,6 +4,7 @@
 
 #include "lane_bins.cuh"
 #include "lane_counts.cuh"
+#include "loads.cuh"
 
 class GridHistogram {
  public:
@@ -18,6 +19,11 @@ class GridHistogram {
   __device__ void clear() {
 #pragma unroll 1
     for (unsigned level = threadIdx.x; level < histeq::kLevels; level += blockDim.x) bin(level) = 0;
+  }
+
+  // Called by one warp. On a small image, the first atomics would otherwise wait for cold memory.
+  __device__ void prefetch() const {
+    prefetch_line(&sectors_[LaneCounts::lane() % 2][LaneCounts::lane() / 2]);
   }
 
   // Called by a block's first warp. Returns each lane its levels, once all `pixels` are counted.

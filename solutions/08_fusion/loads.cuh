@@ -8,7 +8,7 @@
 constexpr unsigned kVectorsPerLine = 128 / sizeof(uint4);
 
 // Starts the line that holds `from` on its way to L2.
-__device__ inline void prefetch_line(const std::uint8_t* from) {
+__device__ inline void prefetch_line(const void* from) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(from));
 }
 

@@ -22,6 +22,10 @@ __global__ void __launch_bounds__(1024, 1)
 
   Share<Pixel, Layout> share(layout, shares, blockIdx.x, slots);
   const unsigned turn = turns->turn;
+  const bool is_last = blockIdx.x == gridDim.x - 1;
+  if (is_last && threadIdx.x >= blockDim.x - histeq::kWarpSize) {
+    for (const GridHistogram& histogram : turns->histograms) histogram.prefetch();
+  }
   bins.clear();
   __syncthreads();
 
@@ -38,7 +42,7 @@ __global__ void __launch_bounds__(1024, 1)
   share.map(table);
 
   // Every block has pixels and all pixels are counted, so every block has read `turn` by now.
-  if (blockIdx.x == gridDim.x - 1) {
+  if (is_last) {
     turns->histograms[turn ^ 1].clear();
     if (threadIdx.x == 0) turns->turn = turn ^ 1;
   }

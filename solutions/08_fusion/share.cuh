@@ -25,8 +25,8 @@ Plan plan_shares(const Layout& layout, unsigned most_blocks, unsigned most_threa
   using histeq::blocks_for;
   using histeq::kWarpSize;
   constexpr unsigned kVectors = Layout::kGroupVectors;
-  // More blocks share the pixels out but add atomics; below 8 KB a block, that no longer pays.
-  constexpr unsigned kSmallestShare = 512;
+  // More blocks share the pixels out but add atomics; below 4 KB a block, that no longer pays.
+  constexpr unsigned kSmallestShare = 256;
   const unsigned share =
       std::max(kSmallestShare / kVectors, blocks_for(layout.groups(), most_blocks));
   const unsigned capacity = most_ring_bytes / sizeof(Group<kVectors>);
