@@ -64,6 +64,18 @@ TEST(Ptx, CountsSectorsAndBankConflictsByStride) {
   }
 }
 
+// ptxas merges a warp's lanes only where it can see that they share the address.
+TEST(Ptx, CountsNoConflictsForAReductionIntoANamedVariable) {
+  for (const auto& [atomic, conflicts] : {std::pair{"atom.shared.or.b32 %r0, [%r3], %r6;", 0U},
+                                          {"red.shared.add.u32 [tile+4], %r6;", 0},
+                                          {"atom.shared.or.b32 %r0, [%r5], %r6;", 31},
+                                          {"atom.shared.or.b32 %r6, [%r3], %r6;", 31},
+                                          {"atom.shared.exch.b32 %r0, [%r3], %r6;", 31}}) {
+    Counts counts = launch_all(replaced(kKernel, "st.shared.u32 [%r5], %r6;", atomic), 0).counts;
+    EXPECT_EQ(counts[Counter::atomic_conflicts], conflicts) << atomic;
+  }
+}
+
 TEST(Ptx, ThatCannotBeReadIsNamedByItsLine) {
   EXPECT_THAT([] { ptx::parse(replaced(kKernel, "bar.sync 0;", "bar.sync [0;")); },
               testing::ThrowsMessage<Unsupported>(HasSubstr("line 16")));

@@ -82,6 +82,7 @@ struct Instruction {
   bool is_read_only_path = false;
   bool is_compare_and_swap = false;
   bool is_increment = false;  // Lanes that add the constant 1 to one shared word take one pass.
+  bool is_reduction = false;  // Of 32-bit integers, which a warp can do in one instruction.
   Scope releases = Scope::none;
   std::uint64_t offset = 0;
 
@@ -91,7 +92,8 @@ struct Instruction {
   bool polls = false;                // A strong read whose result steers the thread.
   bool starts_polling_loop = false;  // Lanes that come round again let others run first.
   bool acquires = false;             // A strong read whose result is used.
-  bool is_rolled = false;            // A barrier in a loop that loads nothing from global memory.
+  bool is_merged = false;  // A reduction that ptxas does in the warp, and then with one atomic.
+  bool is_rolled = false;  // A barrier in a loop that loads nothing from global memory.
 
   [[nodiscard]] RegisterIndex source(unsigned i) const { return operands[results + i]; }
   [[nodiscard]] unsigned bytes() const { return element_bytes * elements; }

@@ -224,9 +224,11 @@ void decode_atomic(Decoding& decoding) {
                                                                        : 8;
   instruction.is_compare_and_swap = name.starts_with("cas");
   // These only ever move one way, so a stale read that merely decides whether to try is harmless.
-  if (name.starts_with("min") || name.starts_with("max") || name.starts_with("or") ||
-      name.starts_with("and"))
-    instruction.traits |= kTested;
+  const bool is_one_way = name.starts_with("min") || name.starts_with("max") ||
+                          name.starts_with("or") || name.starts_with("and");
+  if (is_one_way) instruction.traits |= kTested;
+  instruction.is_reduction =
+      type == Type::b32 && (is_one_way || name.starts_with("add") || name.starts_with("xor"));
 
   std::size_t next = 0;
   decoding.add_results(decoding.opcode == "atom"

@@ -93,7 +93,8 @@ void count_shared(Counts& counts, const Instruction& instruction, const Targets&
     const BankUse use = bank_use(targets, lanes);
     counts[shared_atomics] += active;
     counts[shared_collisions] += active - use.words;
-    counts[atomic_conflicts] += (instruction.is_increment ? use.passes : use.most_lanes) - 1;
+    const bool lanes_join = instruction.is_increment || instruction.is_merged;
+    counts[atomic_conflicts] += (lanes_join ? use.passes : use.most_lanes) - 1;
     return;
   }
   const bool is_store = (instruction.traits & kWrites) != 0;

@@ -36,6 +36,25 @@ Marks feeding(const Kernel& kernel, Seed seed) {
   return marks;
 }
 
+// Constants, and registers that are set once from constants alone, such as a variable's address.
+Marks fixed_registers(const Kernel& kernel) {
+  Marks constants(kernel.registers);
+  for (const auto& [index, value] : kernel.constants) constants[index] = true;
+  Marks fixed = constants;
+  Marks written(kernel.registers);
+  for (const Instruction& instruction : kernel.instructions) {
+    const bool is_fixed = !reads_memory(instruction) &&
+                          std::all_of(instruction.operands.begin() + instruction.results,
+                                      instruction.operands.begin() + instruction.count,
+                                      [&](RegisterIndex source) { return constants[source]; });
+    for (const RegisterIndex result : std::span(instruction.operands).first(instruction.results)) {
+      fixed[result] = is_fixed && !written[result];
+      written[result] = true;
+    }
+  }
+  return fixed;
+}
+
 // Tells a flag from data, and the idioms that read ahead of an atomic from races.
 void classify_reads(Kernel& kernel) {
   const Marks steers = feeding(kernel, [](const Instruction& instruction, Marks& marks) {
@@ -55,8 +74,11 @@ void classify_reads(Kernel& kernel) {
       if (!instruction.is_comparison) more_than_compared[instruction.operands[i]] = true;
     }
   }
+  const Marks fixed = fixed_registers(kernel);
   for (Instruction& instruction : kernel.instructions) {
     if (!reads_memory(instruction)) continue;
+    instruction.is_merged = instruction.is_reduction && fixed[instruction.source(0)] &&
+                            !has_result_in(instruction, used);
     if ((instruction.traits & kWrites) == 0) {
       const bool is_flag =
           has_result_in(instruction, steers) || has_result_in(instruction, addresses);
