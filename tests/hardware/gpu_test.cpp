@@ -82,7 +82,7 @@ TEST_F(Gpu, AWrongStageGetsNoTimeAndOneThatWaitsGetsOne) {
   };
   EXPECT_THAT(measure("i < count", "i + 1 < count").samples, testing::IsEmpty());
   EXPECT_THAT(measure("cudaGetLastError()", "cudaDeviceSynchronize()").samples,
-              Not(testing::IsEmpty()));
+              testing::SizeIs(21));
 }
 
 }  // namespace
