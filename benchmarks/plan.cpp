@@ -149,11 +149,11 @@ class Planner {
   [[nodiscard]] std::vector<unsigned> blocks(const Stage& stage, const Case& input,
                                              bool is_chosen) const {
     if (!sweep_.blocks.empty()) {
-      std::vector<unsigned> asked = sweep_.blocks_for(stage);
-      if (is_chosen && stage.blocks.size() > 1 &&
-          std::ranges::count(sweep_.blocks, asked.front()) == 0)
+      const bool takes_none = std::ranges::none_of(
+          sweep_.blocks, [&](unsigned block) { return stage.supports(block); });
+      if (takes_none && is_chosen && stage.blocks.size() > 1)
         stage.require_block(sweep_.blocks.front());
-      return asked;
+      return sweep_.blocks_for(stage);
     }
     const bool is_modest = input.total_pixels() <= kHeadlineSize.pixels();
     const bool is_swept =
