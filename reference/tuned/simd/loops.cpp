@@ -43,8 +43,9 @@ namespace histeq::tuned {
 InstructionSet best_instruction_set() noexcept {
 #if HWY_ARCH_X86_64
   __builtin_cpu_init();
-  if (__builtin_cpu_supports("x86-64-v4") && __builtin_cpu_supports("avx512vbmi2") &&
-      __builtin_cpu_supports("gfni") && __builtin_cpu_supports("vaes"))
+  if (__builtin_cpu_supports("x86-64-v4") && __builtin_cpu_supports("avx512vbmi") &&
+      __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("gfni") &&
+      __builtin_cpu_supports("vaes"))
     return InstructionSet::avx512;
   if (__builtin_cpu_supports("x86-64-v3")) return InstructionSet::avx2;
 #endif
