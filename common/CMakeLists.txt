@@ -15,13 +15,5 @@ target_link_libraries(histeq_common
   PUBLIC histeq_base
   PRIVATE LibArchive::LibArchive tomlplusplus::tomlplusplus)
 add_subdirectory(image)
-
-# The worker is linked twice: with NVIDIA's runtime, and with the simulator in its place.
-add_library(histeq_worker OBJECT worker/confine.cpp worker/main.cpp worker/session.cpp)
-target_include_directories(histeq_worker SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(histeq_worker PUBLIC histeq_base ${CMAKE_DL_LIBS})
-
-add_executable(histeq-gpu-worker worker/backend_gpu.cpp)
-target_link_libraries(histeq-gpu-worker PRIVATE histeq_worker CUDA::cudart)
-
+add_subdirectory(worker)
 add_subdirectory(simulator)

@@ -1,6 +1,5 @@
 add_library(histeq_runner STATIC
   before_and_after.cpp gpu_advice.cpp output_folder.cpp own_stages.cpp student_record.cpp
-  check/checker.cpp check/explain.cpp check/sweep.cpp check/technique.cpp check/verdict.cpp
   commands/autograde.cpp commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
   commands/edges.cpp commands/equalize.cpp commands/export.cpp commands/grade.cpp
   commands/hint.cpp commands/inputs.cpp commands/overview.cpp commands/profile.cpp
@@ -16,5 +15,6 @@ target_link_libraries(histeq PRIVATE histeq_runner CLI11::CLI11)
 target_compile_options(histeq PRIVATE -O0)
 add_dependencies(histeq histeq-gpu-worker histeq-sim-worker)
 
+add_subdirectory(check)
 add_subdirectory(grade)
 add_subdirectory(report)

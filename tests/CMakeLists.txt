@@ -12,9 +12,8 @@ target_compile_options(histeq_test_support PUBLIC -O0)
 add_dependencies(histeq_test_support histeq)
 
 add_executable(histeq-tests
-  check_test.cpp command_test.cpp image_test.cpp manifest_test.cpp mutant_test.cpp
-  ptx_test.cpp reference_test.cpp solution_test.cpp stage_test.cpp
-  student_test.cpp transfers_test.cpp)
+  command_test.cpp image_test.cpp manifest_test.cpp ptx_test.cpp reference_test.cpp
+  stage_test.cpp student_test.cpp transfers_test.cpp)
 target_include_directories(histeq-tests SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
 target_link_libraries(histeq-tests PRIVATE histeq_test_support histeq_simulator rapidcheck
   nlohmann_json::nlohmann_json "${OPENCV_IMGPROC}" "${OPENCV_CORE}")
@@ -30,6 +29,7 @@ gtest_discover_tests(histeq-hardware-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_T
   TEST_PREFIX hardware. PROPERTIES RESOURCE_LOCK gpu)
 
 add_subdirectory(case_studies)
+add_subdirectory(check)
 add_subdirectory(grade)
 add_subdirectory(library)
 add_subdirectory(report)

@@ -29,6 +29,9 @@ Device find_device() {
   device.architecture = 10 * properties.major + properties.minor;
   device.multiprocessors = properties.multiProcessorCount;
   device.memory_bytes = properties.totalGlobalMem;
+  int mode = cudaComputeModeDefault;
+  cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0);
+  device.is_exclusive = mode == cudaComputeModeExclusiveProcess;
   return device;
 }
 

@@ -8,7 +8,7 @@
 namespace histeq {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, problem, name, architecture, multiprocessors,
-                                   memory_bytes, driver, runtime, uuid)
+                                   memory_bytes, driver, runtime, uuid, is_exclusive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, role, on_host, start, before, bytes, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, type, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, arguments, module, helper, block_size, stream)

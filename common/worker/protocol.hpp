@@ -26,6 +26,7 @@ struct Device {
   int driver = 0;                ///< The newest CUDA that the driver runs, as in 13000.
   int runtime = 0;               ///< The toolkit's version, likewise.
   std::string uuid;              ///< Tells it from the machine's other GPUs.
+  bool is_exclusive = false;     ///< Its compute mode allows one process at a time.
 };
 
 /// "12.9" for a Device's 12090.

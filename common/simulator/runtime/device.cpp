@@ -72,6 +72,8 @@ std::size_t attribute(cudaDeviceAttr name) {
       return Limits::kArchitecture / 10;
     case cudaDevAttrComputeCapabilityMinor:
       return Limits::kArchitecture % 10;
+    case cudaDevAttrComputeMode:
+      return cudaComputeModeDefault;
     case cudaDevAttrAsyncEngineCount:
       return 2;
     case cudaDevAttrCooperativeLaunch:
