@@ -23,5 +23,6 @@ dependencies:
   - libjpeg-turbo=3.2
   - libpng=1.6
   - nlohmann_json=3.12
+  - tbb-devel=2022.3
   - tomlplusplus=3.3
   - zlib=1.3

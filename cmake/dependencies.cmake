@@ -8,6 +8,7 @@ find_package(JPEG REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 
 # libexif, ISA-L and stb come with no CMake package.
