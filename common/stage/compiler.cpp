@@ -25,14 +25,15 @@ std::vector<std::string> machine_code_and_ptx(const std::string& architecture) {
 }
 
 // A GPU newer than nvcc gets the newest PTX that nvcc knows, and its driver does the rest.
-int newest_known_up_to(int architecture) {
-  int newest = 0;
-  for (const std::string& line :
-       split_lines(run({kit::nvcc(), "--list-gpu-arch"}, kCompileLimit).output)) {
-    const int known = line.starts_with("compute_") ? std::stoi(line.substr(line.find('_') + 1)) : 0;
-    if (known <= architecture) newest = std::max(newest, known);
+int nearest_known(int architecture) {
+  std::set<int> known;
+  const Finished listed = run({kit::nvcc(), "--list-gpu-arch"}, kCompileLimit);
+  for (const std::string& line : split_lines(listed.output)) {
+    if (line.starts_with("compute_")) known.insert(std::stoi(line.substr(line.find('_') + 1)));
   }
-  return newest;
+  if (known.empty()) throw KitError("{} does not work:\n{}", display(kit::nvcc()), listed.output);
+  const auto newer = known.upper_bound(architecture);
+  return newer == known.begin() ? *newer : *std::prev(newer);
 }
 
 void add_with_includes(const fs::path& file, std::set<fs::path>& files) {
@@ -65,7 +66,9 @@ Command command_for(const fs::path& source, const Target& target) {
                   "-cudart=none",
                   "--cudadevrt=none",
                   "--expt-relaxed-constexpr",
-                  "-Xcompiler=-fPIC,-fvisibility=hidden,-g1",
+                  "-Xcompiler=-fPIC,-fvisibility=hidden",
+                  // So that the return address of a call to the runtime leads to the caller's line.
+                  "-Xcompiler=-g1,-fno-optimize-sibling-calls",
                   "-Wno-deprecated-gpu-targets",
                   "-I",
                   include_folder()};
@@ -150,8 +153,14 @@ Target Target::gpu(int architecture) {
                       std::back_inserter(target.flags));
   }
   if (target.flags.empty())
-    target.flags = machine_code_and_ptx(std::to_string(newest_known_up_to(architecture)));
+    target.flags = machine_code_and_ptx(std::to_string(nearest_known(architecture)));
   return target;
+}
+
+// PTX alone would not do: only ptxas knows which instructions a GPU lacks.
+Target Target::only_for(int architecture) {
+  return {{fmt::format("-gencode=arch=compute_{0},code=sm_{0}", nearest_known(architecture)),
+           "-fatbin", "-Xptxas=-O0"}};
 }
 
 Target Target::with_simulator() const {

@@ -12,12 +12,15 @@ class Sandbox;
 
 /// What to compile for: nvcc's flags for a GPU, or for the simulator.
 struct Target {
-  std::vector<std::string> flags;  ///< The `-gencode` flags.
+  std::vector<std::string> flags;  ///< The `-gencode` flags, and their like.
 
   /// Plain PTX that the simulator can read.
   static Target simulator();
   /// The GPU that is present, as in 90; or what `CUDAARCHS` names, if it is set.
   static Target gpu(int architecture);
+  /// Only to learn whether the device code compiles for one GPU, whatever `CUDAARCHS` says. No
+  /// worker can load the result. For a GPU that nvcc does not know, it takes the nearest.
+  static Target only_for(int architecture);
   /// This one's machine code beside the simulator's PTX, which is quicker than compiling twice.
   [[nodiscard]] Target with_simulator() const;
 };
