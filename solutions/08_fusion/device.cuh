@@ -29,6 +29,6 @@ template <class... Arguments>
 void launch_together(void (*kernel)(Arguments...), unsigned blocks, unsigned threads,
                      unsigned shared_bytes, cudaStream_t stream, Arguments... arguments) {
   void* addresses[] = {&arguments...};
-  HISTEQ_CHECK(
-      cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses, shared_bytes, stream));
+  HISTEQ_CHECK(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), blocks, threads,
+                                           addresses, shared_bytes, stream));
 }
