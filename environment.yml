@@ -17,6 +17,7 @@ dependencies:
   - cli11=2.5
   - fmt=11
   - isa-l=2.32
+  - lcms2=2
   - libarchive=3.8
   - libexif=0.6
   - libhwy=1.4

@@ -14,6 +14,8 @@ find_package(tomlplusplus 3 REQUIRED)
 # libexif, ISA-L and stb come with no CMake package.
 find_path(EXIF_INCLUDE_DIR libexif/exif-data.h REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
+find_path(LCMS_INCLUDE_DIR lcms2.h REQUIRED)
+find_library(LCMS_LIBRARY lcms2 REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 
