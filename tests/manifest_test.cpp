@@ -71,6 +71,34 @@ TEST(Manifest, MistakesAreNamedWithTheirLine) {
   EXPECT_THAT(refusal_with("global_atomics", "atomics"), HasSubstr("names the count 'atomics'"));
 }
 
+TEST(Manifest, OptionalKeysReachEveryStage) {
+  const Stage plain = read_text(kManifest).stages.at(0);
+  EXPECT_EQ(std::tie(plain.oldest_gpu, plain.partial), std::tuple(75U, 0.3));
+  const Lab lab = read_text("oldest_gpu = 80\npartial = 0.5\nanswer_points = 2\n" +
+                            std::string(kManifest) + "or = [{count = 'shuffles', at_most = 4}]\n");
+  const Stage& stage = lab.stages.at(0);
+  EXPECT_EQ(std::tie(stage.oldest_gpu, stage.partial, lab.answer_points),
+            std::tuple(80U, 0.5, 2.0));
+  ASSERT_EQ(stage.rules[0].alternatives.size(), 1U);
+  EXPECT_EQ(stage.rules[0].alternatives[0].count, "shuffles");
+  EXPECT_EQ(stage.rules[0].alternatives[0].at_most, 4);
+  EXPECT_THAT(refusal_with("format = 1", "format = 1\noldest_gpu = 8"), HasSubstr("such as 75"));
+  EXPECT_THAT(refusal_with("ladder = true", "partial = 30"), HasSubstr("from 0 to 1"));
+  EXPECT_THAT(refusal_with("at_least = 0.5", "at_least = 0.5\nor = [{count = 'shuffles'}]"),
+              HasSubstr("'at_least' is needed"));
+}
+
+TEST(Course, LabsCanBeNamedInRanges) {
+  const auto names = [](const char* list) {
+    std::string numbers;
+    for (const Lab& lab : select_labs(read_course(), list)) numbers += lab.name.substr(0, 3);
+    return numbers;
+  };
+  EXPECT_EQ(names("7, 00-02,05_lookup_tables,1"), "00_01_02_05_07_");
+  EXPECT_THAT(input_error_of([&] { names("03-01"); }), HasSubstr("backwards"));
+  EXPECT_THAT(input_error_of([&] { names("00-99"); }), HasSubstr("no lab '99'"));
+}
+
 TEST(Course, StagesCanBeNamedInSeveralWays) {
   for (const char* name :
        {"02/shared", "2/shared", "02_privatization/shared", "labs/02_privatization/shared.cu"}) {

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
+#include <sstream>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -88,6 +90,28 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
                      names_of(lab->stages));
   }
   return {*stage};
+}
+
+std::vector<Lab> select_labs(const std::vector<Lab>& course, const std::string& list) {
+  const auto named = [&](const std::string& name) {
+    const Lab* lab = find_lab(course, name);
+    if (lab == nullptr)
+      throw InputError("there is no lab '{}'; there are {}", name, names_of(course));
+    return lab;
+  };
+  std::set<const Lab*> chosen;
+  std::istringstream items(list);
+  for (std::string item; std::getline(items >> std::ws, item, ',');) {
+    const std::size_t dash = find_lab(course, item) == nullptr ? item.find('-') : std::string::npos;
+    const Lab* first = named(item.substr(0, dash));
+    const Lab* last = dash == std::string::npos ? first : named(item.substr(dash + 1));
+    if (last < first) throw InputError("the range {} runs backwards", item);
+    while (first <= last) chosen.insert(first++);
+  }
+  std::vector<Lab> labs;
+  for (const Lab* lab : chosen) labs.push_back(*lab);
+  if (labs.empty()) throw InputError("name some labs, as in 00-03,05");
+  return labs;
 }
 
 Lab select_lab(const std::vector<Lab>& course, const std::string& selector) {

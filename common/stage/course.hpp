@@ -16,6 +16,8 @@ struct Rule {
   std::optional<double> at_least;  ///< The lower bound.
   std::optional<double> at_most;   ///< The upper bound.
   std::string why;                 ///< What to tell a student who breaks it.
+  /// The rule also holds if any of these does. They have no `why`, and no alternatives.
+  std::vector<Rule> alternatives = {};
 };
 
 /// What a stage is marked on, as `lab.toml` and the grades name it.
@@ -37,6 +39,8 @@ struct Stage {
   std::vector<std::string> hints;  ///< From gentle to nearly the answer.
   std::vector<Rule> rules;         ///< Its technique.
   Weights shares{};                ///< How its points are divided. They sum to 1.
+  unsigned oldest_gpu = 75;        ///< The oldest that the course runs on, as in 75 for sm_75.
+  double partial = 0.3;            ///< The share of its points for getting ordinary inputs right.
 
   /// `02_privatization/shared`.
   [[nodiscard]] std::string id() const { return lab + "/" + name; }
@@ -55,6 +59,7 @@ struct Lab {
   std::string name;           ///< The folder's.
   std::string title;          ///< For people.
   std::vector<Stage> stages;  ///< In the order they are done.
+  double answer_points = 0;   ///< For `answers.md`, which a person marks.
 };
 
 /// Reads a `lab.toml`. @throws InputError naming the line and the cause.
@@ -69,6 +74,9 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
 
 /// The nearest stage of the same kind before `stage` in `all`, or null.
 const Stage* previous_stage(const std::vector<Stage>& all, const Stage& stage);
+
+/// The labs that a list such as `00-03,05` names, in the course's order. @throws InputError.
+std::vector<Lab> select_labs(const std::vector<Lab>& course, const std::string& list);
 
 /// The lab that `LAB` names. @throws InputError.
 Lab select_lab(const std::vector<Lab>& course, const std::string& selector);

@@ -78,13 +78,30 @@ class Section {
   const toml::table& table_;
 };
 
-Rule read_rule(const toml::node& node) {
-  const Section section(Section::table_of(node), {"count", "per", "at_least", "at_most", "why"});
+Rule read_bound(const Section& section) {
   Rule rule{section.required<std::string>("count"),
             section.optional<std::string>("per").value_or(""), section.optional<double>("at_least"),
-            section.optional<double>("at_most"), section.required<std::string>("why")};
+            section.optional<double>("at_most"), ""};
   if (!rule.at_least && !rule.at_most) section.fail("at_most", "or 'at_least' is needed");
   return rule;
+}
+
+Rule read_rule(const toml::node& node) {
+  const Section section(Section::table_of(node),
+                        {"count", "per", "at_least", "at_most", "why", "or"});
+  Rule rule = read_bound(section);
+  rule.why = section.required<std::string>("why");
+  rule.alternatives = section.list("or", [](const toml::node& other) {
+    return read_bound({Section::table_of(other), {"count", "per", "at_least", "at_most"}});
+  });
+  return rule;
+}
+
+double read_amount(const Section& section, const char* key, double otherwise, double most) {
+  const double amount = section.optional<double>(key).value_or(otherwise);
+  if (std::isnan(amount) || amount < 0 || amount > most)
+    section.fail(key, fmt::format("must be from 0 to {}", most));
+  return amount;
 }
 
 std::vector<unsigned> read_blocks(const Section& section) {
@@ -122,10 +139,12 @@ Weights read_shares(const toml::table& parent, const Weights& otherwise) {
   return shares;
 }
 
-Stage read_stage(const toml::node& node, const std::string& lab, const Weights& shares) {
-  const Section section(Section::table_of(node), {"name", "kind", "idea", "blocks", "block",
-                                                  "points", "ladder", "hints", "rule", "weights"});
-  Stage stage{lab,
+// `usual` holds what the lab sets for all its stages.
+Stage read_stage(const toml::node& node, const Stage& usual) {
+  const Section section(Section::table_of(node),
+                        {"name", "kind", "idea", "blocks", "block", "points", "ladder", "hints",
+                         "rule", "weights", "partial"});
+  Stage stage{usual.lab,
               section.required<std::string>("name"),
               section.required<std::string>("kind"),
               section.required<std::string>("idea"),
@@ -138,7 +157,9 @@ Stage read_stage(const toml::node& node, const std::string& lab, const Weights& 
                              return Section::convert<std::string>(hint, "hints");
                            }),
               section.list("rule", read_rule),
-              read_shares(Section::table_of(node), shares)};
+              read_shares(Section::table_of(node), usual.shares),
+              usual.oldest_gpu,
+              read_amount(section, "partial", usual.partial, 1)};
   if (stage.name.empty() ||
       stage.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
     section.fail("name", "may hold only a to z, digits and underscores");
@@ -166,12 +187,17 @@ Lab read_lab(const fs::path& manifest) {
     Section::fail(*table.get("format"),
                   "this file is for another release of histeq, which this one cannot read");
   }
-  const Section section(table, {"format", "title", "rule", "stage", "weights"});
-  const Weights shares = read_shares(table, kUsualShares);
-  Lab lab{
-      fs::absolute(manifest).parent_path().filename(), section.required<std::string>("title"), {}};
-  lab.stages = section.list(
-      "stage", [&](const toml::node& node) { return read_stage(node, lab.name, shares); });
+  const Section section(table, {"format", "title", "rule", "stage", "weights", "oldest_gpu",
+                                "partial", "answer_points"});
+  Stage usual{.lab = fs::absolute(manifest).parent_path().filename(),
+              .shares = read_shares(table, kUsualShares)};
+  usual.oldest_gpu = section.optional<unsigned>("oldest_gpu").value_or(usual.oldest_gpu);
+  if (usual.oldest_gpu < 50 || usual.oldest_gpu > 999)
+    section.fail("oldest_gpu", "must be a compute capability with no point, such as 75 or 80");
+  usual.partial = read_amount(section, "partial", usual.partial, 1);
+  Lab lab{usual.lab, section.required<std::string>("title"),
+          section.list("stage", [&](const toml::node& node) { return read_stage(node, usual); }),
+          read_amount(section, "answer_points", 0, 1000)};
   if (section.required<unsigned>("format") == kFormat && lab.stages.empty())
     section.fail("stage", "is missing");
   for (Stage& stage : lab.stages) {

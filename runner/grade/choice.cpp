@@ -15,7 +15,7 @@ namespace histeq::grade {
 namespace {
 
 // Raise it when a change to the cases or the checkers should have stored results made again.
-constexpr int kExaminerVersion = 1;
+constexpr int kExaminerVersion = 2;
 constexpr std::size_t kMostFilesInPiece = 64;
 
 using Candidates = std::vector<const HandedFile*>;
@@ -118,6 +118,13 @@ std::string note_on(const HandedFile& chosen, const Candidates& candidates, bool
                      fmt::join(others, " or "));
 }
 
+std::string bounds_of(const Rule& rule) {
+  std::string text = fmt::format(" {}/{} {} {}", rule.count, rule.per, rule.at_least.value_or(-1),
+                                 rule.at_most.value_or(-1));
+  for (const Rule& other : rule.alternatives) text += " or" + bounds_of(other);
+  return text;
+}
+
 // All that a stage is judged by, other than its own files. Points and hints are not.
 std::string rubric_of(const Stage& stage) {
   if (!fs::exists(stage.file(true))) throw InputError("there is no {}", display(stage.file(true)));
@@ -125,10 +132,8 @@ std::string rubric_of(const Stage& stage) {
       fmt::format("{} {} {} {} {} {} {}", kExaminerVersion, stage.id(), stage.kind, stage.block,
                   fmt::join(stage.blocks, ","), source_fingerprint(stage.file(true)),
                   source_fingerprint(kit::root() / "common/include/histeq/entry.cuh"));
-  for (const Rule& rule : stage.rules)
-    text += fmt::format(" {}/{} {} {}", rule.count, rule.per, rule.at_least.value_or(-1),
-                        rule.at_most.value_or(-1));
-  return text;
+  for (const Rule& rule : stage.rules) text += bounds_of(rule);
+  return text + fmt::format(" sm_{}", stage.oldest_gpu);
 }
 
 std::string key_of(const Piece& piece, std::string text) {
