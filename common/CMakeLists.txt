@@ -1,5 +1,5 @@
 add_library(histeq_base STATIC
-  base/files.cpp base/kit.cpp base/parallel.cpp base/process.cpp base/terminal.cpp
+  base/files.cpp base/interrupts.cpp base/kit.cpp base/process.cpp base/terminal.cpp
   base/text.cpp base/usage.cpp
   worker/arena.cpp worker/protocol.cpp)
 target_link_libraries(histeq_base PUBLIC histeq_settings PRIVATE nlohmann_json::nlohmann_json)
@@ -9,11 +9,11 @@ set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
   HISTEQ_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 
 add_library(histeq_common STATIC
-  base/archive.cpp base/temporary_folder.cpp
+  base/archive.cpp base/parallel.cpp base/temporary_folder.cpp
   stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/sandbox.cpp stage/verify.cpp stage/worker.cpp)
 target_link_libraries(histeq_common
   PUBLIC histeq_base
-  PRIVATE LibArchive::LibArchive tomlplusplus::tomlplusplus)
+  PRIVATE LibArchive::LibArchive TBB::tbb tomlplusplus::tomlplusplus)
 add_subdirectory(image)
 add_subdirectory(worker)
 add_subdirectory(simulator)

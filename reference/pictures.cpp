@@ -39,14 +39,22 @@ std::vector<Sample> brightness_of(Image& image) {
 
 template <class Sample, class Equalize>
 void equalize_brightness(Image& image, const Equalize& equalize_channel) {
-  const std::vector<Sample> before = brightness_of<Sample>(image);
+  const std::vector<Sample> levels = brightness_of<Sample>(image);
+  std::vector<Sample*> visible;
+  std::vector<Sample> before;
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    Sample* pixel = &samples_of<Sample>(image)[i * image.channels];
+    if (image.has_alpha() && pixel[image.channels - 1] == 0) continue;
+    visible.push_back(pixel);
+    before.push_back(levels[i]);
+  }
+  if (visible.empty()) return;
   const std::vector<Sample> after = equalize_channel(before);
-  Sample* pixel = samples_of<Sample>(image).data();
-  for (std::size_t i = 0; i < after.size(); ++i, pixel += image.channels) {
+  for (std::size_t i = 0; i < after.size(); ++i) {
     if (image.channels < 3) {
-      *pixel = after[i];
+      *visible[i] = after[i];
     } else {
-      relight(pixel, before[i], after[i]);
+      relight(visible[i], before[i], after[i]);
     }
   }
 }

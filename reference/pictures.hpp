@@ -18,8 +18,9 @@ Pixels lab_pixels(Image image);
 /// Equalizes one 8-bit channel.
 using ChannelEqualizer = std::function<Pixels(PixelView)>;
 
-/// Equalizes gray, or the Y of a colour image, and leaves alpha alone. An 8-bit channel goes
-/// through `equalize_channel`; a 16-bit one is done here.
+/// Equalizes gray, or the Y of a colour image, and leaves alpha alone. Pixels whose alpha is 0 are
+/// neither counted nor changed. An 8-bit channel goes through `equalize_channel`, without those
+/// pixels; a 16-bit one is done here.
 Image equalize_image(Image image, const ChannelEqualizer& equalize_channel = equalize);
 
 }  // namespace histeq::reference

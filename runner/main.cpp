@@ -1,3 +1,5 @@
+#include "common/base/errors.hpp"
+#include "common/base/interrupts.hpp"
 #include "common/base/text.hpp"
 #include "runner/cli/bench.hpp"
 #include "runner/cli/edges.hpp"
@@ -24,13 +26,18 @@ int run_command_line(int count, char** words) {
   add_grade(line);
   add_export(line);
   add_unattended(line);
-  return line.run(count, words);
+  const int status = line.run(count, words);
+  // A full disk shows only now, and a script must not take half a result for the whole.
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw InputError("cannot write to standard output: {}", std::strerror(errno));
+  return status;
 }
 
 }  // namespace
 }  // namespace histeq::cli
 
 int main(int count, char** words) {
+  histeq::finish_writes_when_interrupted();
   try {
     return histeq::cli::run_command_line(count, words);
   } catch (const std::bad_alloc&) {

@@ -6,6 +6,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
 #include "reference/kinds/image_jobs.hpp"
+#include "runner/equalize/gpu.hpp"
 #include "runner/student_record.hpp"
 
 namespace histeq {
@@ -75,16 +76,18 @@ Bytes OwnStages::equalize_levels(const Image& levels) {
 }
 
 // The job's two steps are run apart, because the student may have only one of them.
-Bytes OwnStages::equalize_locally(const Image& levels, const reference::Clahe& options) {
+Bytes OwnStages::equalize_locally(const Image& levels, reference::PixelView visible,
+                                  const reference::Clahe& options) {
   if (levels.bytes_per_sample == 2)
     throw InputError("the CLAHE kernels take 8 bits a sample, and the CPU takes 16");
   const SharedBytes pixels = share(levels.bytes);
   const Job both = clahe_image_job(levels.size, options, pixels, pixels);
   Job tiles{{both.buffers[0], both.buffers[1]}, {both.steps[0]}};
   tiles.buffers[1].role = Role::output;
-  Job blend{both.buffers, {both.steps[1]}};
-  blend.buffers[1] = {"tables", Role::input, share(run("clahe_tiles", tiles))};
-  return run("clahe_blend", blend);
+  // A stage for the tiles counts every pixel.
+  Bytes tables = visible.empty() ? run("clahe_tiles", tiles)
+                                 : tuned::cut_out_tables(levels, visible, options, usable_cores());
+  return run("clahe_blend", blend_job(both, share(std::move(tables))));
 }
 
 void OwnStages::equalize(Image& image, bool gray, const tuned::Method& method) {
@@ -99,15 +102,17 @@ void OwnStages::equalize(Image& image, bool gray, const tuned::Method& method) {
     image.bytes = run("equalize_colour", colour_image_job(rgb, rgb));
     return;
   }
-  Image levels = tuned::brightness_of(image, usable_cores());
-  levels.bytes = method ? equalize_locally(levels, *method) : equalize_levels(levels);
-  if (!used_any_) {
-    throw InputError("--mine needs a stage that passes and fits this image; {}",
-                     method                        ? "lab 09 has the two steps"
-                     : image.bytes_per_sample == 2 ? "08/deep takes 16 bits"
-                                                   : "lab 01 has the four steps");
-  }
-  tuned::set_brightness(image, std::move(levels), usable_cores());
+  tuned::equalize_brightness(
+      image, method, usable_cores(), [&](Image& levels, reference::PixelView visible) {
+        levels.bytes =
+            method ? equalize_locally(levels, visible, *method) : equalize_levels(levels);
+        if (used_any_) return;
+        throw InputError("--mine needs a stage that passes and fits this image; {}",
+                         !visible.empty()              ? "09/blend takes transparent pixels"
+                         : method                      ? "lab 09 has the two steps"
+                         : image.bytes_per_sample == 2 ? "08/deep takes 16 bits"
+                                                       : "lab 01 has the four steps");
+      });
 }
 
 std::string OwnStages::where() const {

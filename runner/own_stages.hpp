@@ -27,7 +27,8 @@ class OwnStages {
   Bytes run_step(const char* kind, const Case& shape, const std::vector<SharedBytes>& inputs);
   Image to_gray(Image image);
   Bytes equalize_levels(const Image& levels);
-  Bytes equalize_locally(const Image& levels, const reference::Clahe& options);
+  Bytes equalize_locally(const Image& levels, reference::PixelView visible,
+                         const reference::Clahe& options);
 
   Machine machine_;
   std::vector<Stage> all_;

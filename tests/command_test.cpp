@@ -9,7 +9,7 @@ namespace {
 
 class Commands : public testing::Test {
  protected:
-  Commands() { write_png(folder / "=hazy.png", {{61, 47}, 1, 1, pixels}); }
+  Commands() { write_image(folder / "=hazy.png", {{61, 47}, 1, 1, pixels}); }
   [[nodiscard]] Ran histeq(const Command& arguments) const { return run_histeq(folder, arguments); }
 
   const fs::path folder = test_folder();

@@ -176,7 +176,7 @@ TEST(Images, ThatLackDataBeforeAProperEndAreRefused) {
   const std::string end = png.substr(png.size() - 12);
   EXPECT_THAT(refusal_of(png.substr(0, png.find("IDAT", 999) - 4) + end), HasSubstr("cut short"));
   ++png[png.find("IDAT") + 50];
-  EXPECT_THAT(refusal_of(png), HasSubstr("checksum"));
+  EXPECT_THAT(refusal_of(png), HasSubstr("damaged"));
 }
 
 TEST(Images, OfOtherFormatsAreNamedWithThoseThatAreRead) {
@@ -185,7 +185,7 @@ TEST(Images, OfOtherFormatsAreNamedWithThoseThatAreRead) {
                                       {"RIFF....WEBPVP8 ", "WebP"},
                                       {"\0\0\0\x18"s + "ftypheic", "HEIC"},
                                       {"Dear diary", "not a known image"}}) {
-    EXPECT_THAT(refusal_of(start), AllOf(HasSubstr(format), HasSubstr("PNG, JPEG, BMP and PNM")));
+    EXPECT_THAT(refusal_of(start), AllOf(HasSubstr(format), HasSubstr("PNG, JPEG, BMP, PNM, GIF")));
   }
   EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
   EXPECT_THAT(refusal_of("P2 1 1 15 16 "), HasSubstr("above its maxval"));
@@ -197,8 +197,8 @@ TEST(Images, PastTheLimitAreRefusedByTheirHeader) {
   std::string jpeg = sample("halves.jpg");
   std::string bmp = sample("gradient.bmp");
   for (const std::string& huge :
-       {with_chunk(no_chunks, "IHDR\0\1\0\0\0\1\0\0\x08\0\0\0\0"s), "P5 100000 100000 255 "s,
-        jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, "\xf0\0\xf0\0"s),
+       {with_chunk(with_chunk(no_chunks, "IHDR\0\1\0\0\0\1\0\0\x08\0\0\0\0"s), "IDAT"),
+        "P5 100000 100000 255 "s, jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, "\xf0\0\xf0\0"s),
         bmp.replace(18, 8, "\0\0\1\0\0\0\1\0"s)}) {
     EXPECT_THAT(refusal_of(huge), HasSubstr("past the limit of 2 GiB")) << huge.substr(0, 2);
   }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,22 @@ std::string read_file(const fs::path& path, std::uintmax_t most = UINTMAX_MAX);
 
 /// Replaces `path` all at once or not at all, making its folders. @throws InputError.
 void write_file(const fs::path& path, std::string_view bytes);
+
+/// As write_file(), for a file that the user named: it writes through a symbolic link, keeps the
+/// permissions, and refuses to replace what is read-only or no regular file. @throws InputError.
+void save_file(const fs::path& path, std::string_view bytes);
+
+/// As write_file(), unless anything has that name. @returns whether it wrote.
+bool create_file(const fs::path& path, std::string_view bytes);
+
+/// Takes `stem`, or `stem-2` and so on, with all of `extensions`, as no other process then can.
+/// `write` fills those files, and is given the first. If it throws, they go. @returns the first.
+fs::path write_under_new_name(const std::string& stem,
+                              std::initializer_list<const char*> extensions,
+                              const std::function<void(const fs::path&)>& write);
+
+/// Whether anything has this name, be it a link to nothing.
+bool is_taken(const fs::path& path);
 
 /// A name beside `path` that no other thread or process uses.
 fs::path temporary_beside(const fs::path& path);

@@ -1,13 +1,24 @@
 #include "common/base/parallel.hpp"
 
 #include <sched.h>
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
-#include <algorithm>
 #include <atomic>
-#include <future>
-#include <vector>
 
 namespace histeq {
+namespace {
+
+// oneTBB's own limits, a thread a core and half the usual stack, are for work that never blocks.
+tbb::task_arena arena_of(unsigned threads) {
+  using Limit = tbb::global_control;
+  [[maybe_unused]] static const auto* const limits =
+      new Limit[]{{Limit::max_allowed_parallelism, 4096}, {Limit::thread_stack_size, 8 << 20}};
+  return {static_cast<int>(threads)};
+}
+
+}  // namespace
 
 unsigned usable_cores() {
   cpu_set_t cores;
@@ -16,8 +27,9 @@ unsigned usable_cores() {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   unsigned threads) {
+  const auto lanes = static_cast<unsigned>(std::min<std::size_t>(threads, count));
   std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
+  const auto work = [&](unsigned /*lane*/) {
     try {
       for (std::size_t i = next++; i < count; i = next++) body(i);
     } catch (...) {
@@ -25,12 +37,23 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
       throw;
     }
   };
-  std::vector<std::future<void>> others;
-  for (std::size_t i = 1; i < std::min<std::size_t>(threads, count); ++i) {
-    others.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (auto& other : others) other.get();
+  if (lanes <= 1) return work(0);
+  // Otherwise a failure in an outer loop would cancel this one, which would return as if done.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  arena_of(lanes).execute(
+      [&] { tbb::parallel_for(0U, lanes, work, tbb::simple_partitioner(), context); });
+}
+
+void for_each_range(std::size_t count, unsigned threads,
+                    const std::function<void(unsigned, std::size_t, std::size_t)>& body) {
+  const auto parts = static_cast<unsigned>(std::min<std::size_t>(threads, count));
+  if (parts <= 1) return body(0, 0, count);
+  const auto work = [&](unsigned part) {
+    body(part, count * part / parts, count * (part + 1) / parts);
+  };
+  static tbb::task_arena cores = arena_of(usable_cores());
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  cores.execute([&] { tbb::parallel_for(0U, parts, work, tbb::static_partitioner(), context); });
 }
 
 }  // namespace histeq

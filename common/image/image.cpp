@@ -1,11 +1,26 @@
 #include "common/image/image.hpp"
 
-#include <bit>
+#include <charconv>
 
 #include "common/base/huge_pages.hpp"
 #include "common/image/codecs.hpp"
 
 namespace histeq {
+
+std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+
+Size parse_size(std::string_view text) {
+  Size size;
+  const char* end = text.data() + text.size();
+  const char* middle = std::from_chars(text.data(), text.data() + text.size(), size.width).ptr;
+  const bool has_cross = middle != end && (*middle == 'x' || *middle == 'X');
+  if (!has_cross || std::from_chars(middle + 1, end, size.height).ptr != end ||
+      size.pixels() == 0) {
+    throw InputError("'{}' is not a size: write it as in 1920x1080", text);
+  }
+  if (size.pixels() > kMostPixels) throw InputError("{} is more than 2^31 - 1 pixels", text);
+  return size;
+}
 
 Bytes reserved_bytes(std::size_t count) {
   Bytes bytes;
@@ -21,14 +36,20 @@ Image blank_image(Size size, unsigned channels, unsigned bytes_per_sample) {
   return image;
 }
 
-void swap_byte_pairs(std::span<std::uint8_t> samples) {
-  if constexpr (std::endian::native == std::endian::big) return;
-  for (std::size_t i = 0; i < samples.size() / 2; ++i) {
-    std::uint16_t sample = 0;
-    std::memcpy(&sample, &samples[2 * i], 2);
-    sample = static_cast<std::uint16_t>(sample << 8 | sample >> 8);
-    std::memcpy(&samples[2 * i], &sample, 2);
-  }
+std::size_t big_endian(std::string_view file, std::size_t at, std::size_t bytes) {
+  if (at + bytes > file.size()) refuse_as_cut_short();
+  std::size_t number = 0;
+  for (const std::uint8_t byte : file.substr(at, bytes)) number = number << 8 | byte;
+  return number;
+}
+
+std::size_t little_endian(std::string_view file, std::size_t at, std::size_t bytes) {
+  return __builtin_bswap64(big_endian(file, at, bytes)) >> (64 - 8 * bytes);
+}
+
+std::string little_endian_words(std::initializer_list<std::size_t> numbers) {
+  const Bytes words = to_bytes(std::vector<std::uint32_t>(numbers.begin(), numbers.end()));
+  return {words.begin(), words.end()};
 }
 
 }  // namespace histeq

@@ -2,8 +2,10 @@
 /// Images in memory, and the files that they come from and go to.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,13 +37,26 @@ std::string to_string(Size size);
 /// The reverse of to_string(). @throws InputError, also for more than kMostPixels.
 Size parse_size(std::string_view text);
 
+/// What a file says of its pixels.
+struct Metadata {
+  std::string profile;                               ///< ICC.
+  std::map<std::string, std::string> colour_chunks;  ///< PNG's gAMA, cHRM, sRGB and cICP.
+  std::string exif;                                  ///< From its TIFF header on.
+  std::array<double, 2> resolution{};                ///< Pixels across and down, or zeros.
+  bool is_per_inch = false;                          ///< If not, only their ratio is known.
+  bool has_more_frames = false;                      ///< The image is the file's first.
+};
+
 /// Rows without padding, top first, with their channels interleaved.
 struct Image {
   Size size;                      ///< In pixels.
   unsigned channels = 1;          ///< Gray, gray and alpha, RGB, or RGB and alpha.
   unsigned bytes_per_sample = 1;  ///< 1, or 2 in the machine's byte order.
   Bytes bytes;                    ///< The samples.
+  Metadata metadata = {};         ///< Read with them, and written with them.
 
+  /// Whether the last channel is alpha.
+  [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
   /// Bytes from one pixel to the next.
   [[nodiscard]] std::size_t pixel_bytes() const { return std::size_t{channels} * bytes_per_sample; }
 };
@@ -67,33 +82,28 @@ std::vector<Value> from_bytes(std::span<const std::uint8_t> bytes) {
   return values;
 }
 
-/// Reads a PNG, JPEG, BMP or PNM file, whatever its name, and turns it upright.
+/// Reads a file's first frame, whatever its name, and turns it upright.
 /// @throws InputError naming the file and the cause.
 Image read_image(const fs::path& path);
 
-/// Whether a file begins as an image does, be it of a format that is read or not.
+/// Whether a file begins as an image does, be its format read or not. @throws InputError.
 bool looks_like_image(const fs::path& path);
 
 /// For messages: what names_a_format() takes.
 inline constexpr const char* kWrittenExtensions = ".png, .jpg, .jpeg, .bmp, .pnm, .pgm or .ppm";
 
-/// A path's extension, with its dot, in lower case.
-std::string lower_extension(const fs::path& path);
-
-/// Whether write_image() knows the extension of `path`.
+/// Whether encode_image() knows the extension of `path`.
 bool names_a_format(const fs::path& path);
 
-/// How write_image() works.
-struct WriteOptions {
-  unsigned threads = 1;  ///< The most that it uses. The file is the same for any number.
-  bool flatten = false;  ///< Where the format needs it, round to 8 bits and lay alpha over white.
-};
+/// The contents for a file at `path`, whose extension names the format. Where the format needs it,
+/// `flatten` rounds to 8 bits, lays alpha over white and converts to sRGB.
+/// @throws InputError, also if the format would lose colour, transparency, bits or a profile.
+std::string encode_image(const fs::path& path, Image image, bool flatten = false);
 
-/// Writes a file in the format that its extension names, whole or not at all.
-/// @throws InputError, also if the format would lose colour, transparency or bits.
-void write_image(const fs::path& path, const Image& image, const WriteOptions& options = {});
+/// Encodes an image, and writes it as save_file() does. @throws InputError.
+void write_image(const fs::path& path, Image image, bool flatten = false);
 
-/// Writes a PNG file on all cores, whole or not at all. @throws InputError.
-void write_png(const fs::path& path, const Image& image);
+/// The same, for a name that ends in `.png`.
+inline void write_png(const fs::path& path, const Image& image) { write_image(path, image); }
 
 }  // namespace histeq

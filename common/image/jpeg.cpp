@@ -1,4 +1,5 @@
-#include <array>
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <memory>
 // jpeglib.h needs <cstdio> first, and jerror.h needs jpeglib.h.
@@ -7,13 +8,12 @@
 #include <jerror.h>
 
 #include "common/image/codecs.hpp"
-#include "common/image/threads.hpp"
 
 namespace histeq {
 namespace {
 
 constexpr int kQuality = 95;
-constexpr int kExifMarker = JPEG_APP0 + 1;
+constexpr std::string_view kExifName("Exif\0", 6);
 
 [[noreturn]] void fail(j_common_ptr codec) {
   const int code = codec->err->msg_code;
@@ -42,61 +42,50 @@ struct Codec : State {
     errors.emit_message = warn;
   }
   Codec(const Codec&) = delete;
-  Codec& operator=(const Codec&) = delete;
   ~Codec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(static_cast<State*>(this))); }
 
   jpeg_error_mgr errors{};
 };
 
-// XMP uses the same marker, and may come first.
-std::string exif_of(const jpeg_decompress_struct& jpeg) {
+// What follows `name` in the segment that begins with it.
+std::string_view segment_named(const jpeg_decompress_struct& jpeg, std::string_view name) {
   for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
     const std::string_view body(reinterpret_cast<const char*>(marker->data), marker->data_length);
-    if (body.starts_with("Exif") && body.size() > 6) return std::string(body.substr(6));
+    if (body.starts_with(name)) return body.substr(name.size());
   }
   return "";
 }
 
-// Files hold the inks inverted, as Adobe's programs write them.
-void inks_to_rgb(Bytes& row) {
-  for (std::size_t x = 0; x < row.size() / 4; ++x) {
-    const unsigned paper = row[4 * x + 3];
-    for (std::size_t c = 0; c < 3; ++c)
-      row[3 * x + c] = static_cast<std::uint8_t>((row[4 * x + c] * paper + 127) / 255);
+// Cameras append previews, which are no frames. They list them in an MPF `index`, with type 1.
+bool lists_only_previews(std::string_view index) try {
+  const bool is_big = index.starts_with("MM");
+  const auto number = is_big ? big_endian : little_endian;
+  const std::size_t tag = std::min(index.find(is_big ? "\xb0\x02" : "\x02\xb0"), index.size());
+  for (std::size_t entry = 16; entry < number(index, tag + 4, 4); entry += 16) {
+    if ((number(index, number(index, tag + 8, 4) + entry, 4) >> 16 & 0xff) != 1) return false;
   }
+  return true;
+} catch (const InputError&) {
+  return false;
 }
 
-// Some rows as a file of their own, with a restart marker after each row of blocks.
-std::string encode_rows(const Image& image, std::size_t first, std::size_t end) {
-  Codec<jpeg_compress_struct> jpeg;
-  jpeg_create_compress(&jpeg);
-  unsigned char* bytes = nullptr;
-  unsigned long size = 0;
-  jpeg_mem_dest(&jpeg, &bytes, &size);
-  jpeg.image_width = image.size.width;
-  jpeg.image_height = static_cast<JDIMENSION>(end - first);
-  jpeg.input_components = static_cast<int>(image.channels);
-  jpeg.in_color_space = image.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
-  jpeg_set_defaults(&jpeg);
-  jpeg_set_quality(&jpeg, kQuality, TRUE);
-  jpeg.restart_in_rows = 1;
-  jpeg_start_compress(&jpeg, TRUE);
-  for (std::size_t y = first; y < end; ++y) {
-    auto* row = const_cast<JSAMPROW>(&image.bytes[y * image.size.width * image.channels]);
-    jpeg_write_scanlines(&jpeg, &row, 1);
-  }
-  jpeg_finish_compress(&jpeg);
-  const std::unique_ptr<unsigned char, void (*)(void*)> owned(bytes, std::free);
-  return {reinterpret_cast<char*>(bytes), size};
-}
-
-// Where the segment with a marker starts and ends, in a file from encode_rows().
-std::pair<std::size_t, std::size_t> find_segment(std::string_view file, char marker) {
-  for (std::size_t start = 2;;) {
-    const std::size_t end = start + 2 + big_endian(file.substr(start + 2, 2));
-    if (file[start + 1] == marker) return {start, end};
-    start = end;
-  }
+Metadata metadata_of(jpeg_decompress_struct& jpeg) {
+  Metadata metadata{.exif = std::string(segment_named(jpeg, kExifName))};
+  JOCTET* profile = nullptr;
+  if (unsigned size = 0; jpeg_read_icc_profile(&jpeg, &profile, &size) != 0)
+    metadata.profile.assign(profile, profile + size);
+  std::free(profile);
+  const double scale = jpeg.density_unit == 2 ? 2.54 : 1;
+  metadata.is_per_inch = jpeg.density_unit != 0;
+  if (metadata.is_per_inch || jpeg.X_density != jpeg.Y_density)
+    metadata.resolution = {jpeg.X_density * scale, jpeg.Y_density * scale};
+  // Another JPEG, or the film of a motion photo.
+  const std::string_view rest(reinterpret_cast<const char*>(jpeg.src->next_input_byte),
+                              jpeg.src->bytes_in_buffer);
+  metadata.has_more_frames =
+      rest.find("ftyp") != rest.npos || (rest.find("\xff\xd8\xff") != rest.npos &&
+                                         !lists_only_previews(segment_named(jpeg, {"MPF", 4})));
+  return metadata;
 }
 
 }  // namespace
@@ -105,50 +94,57 @@ Image decode_jpeg(std::string_view file) {
   Codec<jpeg_decompress_struct> jpeg;
   jpeg_create_decompress(&jpeg);
   jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(file.data()), file.size());
-  jpeg_save_markers(&jpeg, kExifMarker, 0xffff);
+  for (const int marker : {1, 2}) jpeg_save_markers(&jpeg, JPEG_APP0 + marker, 0xffff);
   jpeg_read_header(&jpeg, TRUE);
-  Image image{{jpeg.image_width, jpeg.image_height}, jpeg.num_components == 1 ? 1U : 3U, 1, {}};
+  Image image{{jpeg.image_width, jpeg.image_height}, static_cast<unsigned>(jpeg.num_components)};
   check_decoded_size(image);
   const bool has_inks = jpeg.out_color_space == JCS_CMYK;
   if (!has_inks) jpeg.out_color_space = image.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
-
   jpeg_start_decompress(&jpeg);
   const std::size_t pitch = image.size.width * image.pixel_bytes();
   image.bytes = reserved_bytes(pitch * image.size.height);
-  Bytes row(std::size_t{image.size.width} * jpeg.output_components);
-  for (JSAMPROW start = row.data(); jpeg.output_scanline < image.size.height;) {
-    jpeg_read_scanlines(&jpeg, &start, 1);
-    if (has_inks) inks_to_rgb(row);
-    image.bytes.insert(image.bytes.end(), start, start + pitch);
+  for (std::size_t y = 0; y < image.size.height; ++y) {
+    image.bytes.resize((y + 1) * pitch);
+    JSAMPROW row = &image.bytes[y * pitch];
+    jpeg_read_scanlines(&jpeg, &row, 1);
   }
-  return turn_upright(std::move(image), exif_of(jpeg));
+  image.metadata = metadata_of(jpeg);
+  if (has_inks) convert_to_srgb(image, true);
+  return image;
 }
 
-// A restart marker makes what follows it stand alone, so threads encode bands, which are then
-// joined. The markers count from 0 to 7 and again, and a band is whole rounds of them.
-Bytes encode_jpeg(const Image& image, unsigned threads) {
-  constexpr std::size_t kBandRows = 8 * 16;
-  const std::size_t height = image.size.height;
+std::string encode_jpeg(const Image& image) {
   if (std::max(image.size.width, image.size.height) > JPEG_MAX_DIMENSION)
     throw InputError("a side of {} is past JPEG's limit of 65,500", to_string(image.size));
-  std::vector<std::string> parts(threads);
-  for_each_range((height + kBandRows - 1) / kBandRows, threads,
-                 [&](unsigned part, std::size_t first, std::size_t end) {
-                   parts[part] =
-                       encode_rows(image, first * kBandRows, std::min(end * kBandRows, height));
-                 });
-  std::erase(parts, "");
-
-  Bytes file = to_bytes(parts[0]);
-  const std::size_t frame = find_segment(parts[0], '\xc0').first;
-  file[frame + 5] = static_cast<std::uint8_t>(height >> 8);
-  file[frame + 6] = static_cast<std::uint8_t>(height);
-  for (const std::string_view part : std::span(parts).subspan(1)) {
-    file.back() = JPEG_RST0 + 7;  // In place of the end of the image.
-    const std::string_view scan = part.substr(find_segment(part, '\xda').second);
-    file.insert(file.end(), scan.begin(), scan.end());
+  Codec<jpeg_compress_struct> jpeg;
+  jpeg_create_compress(&jpeg);
+  unsigned char* file = nullptr;
+  unsigned long size = 0;
+  jpeg_mem_dest(&jpeg, &file, &size);
+  jpeg.image_width = image.size.width;
+  jpeg.image_height = image.size.height;
+  jpeg.input_components = static_cast<int>(image.channels);
+  jpeg.in_color_space = image.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+  jpeg_set_defaults(&jpeg);
+  jpeg_set_quality(&jpeg, kQuality, TRUE);
+  const auto& [profile, chunks, exif, resolution, is_per_inch, ignored] = image.metadata;
+  // A ratio alone keeps its digits only at a larger scale.
+  if (const auto [least, most] = std::ranges::minmax(resolution); least > 0 && most < 65535) {
+    jpeg.density_unit = is_per_inch ? 1 : 0;
+    jpeg.X_density = std::lround(resolution[0] * (is_per_inch ? 1 : 7200 / most));
+    jpeg.Y_density = std::lround(resolution[1] * (is_per_inch ? 1 : 7200 / most));
   }
-  return file;
+  jpeg_start_compress(&jpeg, TRUE);
+  if (const Bytes block = to_bytes(std::string(kExifName) + exif); !exif.empty())
+    jpeg_write_marker(&jpeg, JPEG_APP0 + 1, block.data(), block.size());
+  if (!profile.empty()) jpeg_write_icc_profile(&jpeg, to_bytes(profile).data(), profile.size());
+  for (std::size_t y = 0; y < image.size.height; ++y) {
+    auto* row = const_cast<JSAMPROW>(&image.bytes[y * image.size.width * image.channels]);
+    jpeg_write_scanlines(&jpeg, &row, 1);
+  }
+  jpeg_finish_compress(&jpeg);
+  const std::unique_ptr<unsigned char, void (*)(void*)> owned(file, std::free);
+  return {reinterpret_cast<char*>(file), size};
 }
 
 }  // namespace histeq

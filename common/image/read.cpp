@@ -1,103 +1,77 @@
 #include <algorithm>
-#include <array>
 
 #include "common/image/codecs.hpp"
 
 namespace histeq {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr std::size_t kMostBytes = kMostPixels;
-
 struct Signature {
-  std::string_view bytes;
-  std::size_t offset;
   const char* format;
-  Image (*decode)(std::string_view) = nullptr;
+  Image (*decode)(std::string_view);
+  std::size_t offset;
+  std::vector<std::string_view> starts;
 };
 
-constexpr std::array<Signature, 20> kSignatures{{{"\x89PNG", 0, "PNG", decode_png},
-                                                 {"\xff\xd8", 0, "JPEG", decode_jpeg},
-                                                 {"BM", 0, "BMP", decode_bmp},
-                                                 {"P1", 0, "PNM", decode_pnm},
-                                                 {"P2", 0, "PNM", decode_pnm},
-                                                 {"P3", 0, "PNM", decode_pnm},
-                                                 {"P4", 0, "PNM", decode_pnm},
-                                                 {"P5", 0, "PNM", decode_pnm},
-                                                 {"P6", 0, "PNM", decode_pnm},
-                                                 {"II*\0"sv, 0, "TIFF"},
-                                                 {"MM\0*"sv, 0, "TIFF"},
-                                                 {"WEBP", 8, "WebP"},
-                                                 {"ftyphei", 4, "HEIC"},
-                                                 {"ftyphev", 4, "HEIC"},
-                                                 {"ftypmif1", 4, "HEIC"},
-                                                 {"ftypmsf1", 4, "HEIC"},
-                                                 {"ftypavi", 4, "AVIF"},
-                                                 {"GIF8", 0, "GIF"},
-                                                 {"\xff\x0a", 0, "JPEG XL"},
-                                                 {"JXL ", 4, "JPEG XL"}}};
-
 const Signature* signature_of(std::string_view file) {
-  const auto* found = std::ranges::find_if(kSignatures, [&](const Signature& signature) {
-    return file.substr(std::min(file.size(), signature.offset)).starts_with(signature.bytes);
-  });
-  return found == kSignatures.end() ? nullptr : found;
+  static const std::vector<Signature> signatures{
+      {"PNG", decode_png, 0, {"\x89PNG"}},
+      {"JPEG", decode_jpeg, 0, {"\xff\xd8"}},
+      {"BMP", decode_bmp, 0, {"BM"}},
+      {"PNM", decode_pnm, 0, {"P1", "P2", "P3", "P4", "P5", "P6"}},
+      {"GIF", decode_gif, 0, {"GIF8"}},
+      {"PSD", decode_psd, 0, {{"8BPS\0\1", 6}}},
+      {"TIFF", nullptr, 0, {{"II*", 4}, {"MM\0*", 4}, {"II+", 4}, {"MM\0+", 4}}},
+      {"WebP", nullptr, 8, {"WEBP"}},
+      {"HEIC", nullptr, 4, {"ftyphei", "ftyphev", "ftypmif1", "ftypmsf1"}},
+      {"AVIF", nullptr, 4, {"ftypavi"}},
+      {"JPEG XL", nullptr, 0, {"\xff\x0a", {"\0\0\0\fJXL ", 8}}},
+      // TGA has no signature. These are the kinds of its palette and of its pixels.
+      {"TGA", decode_tga, 1, {{"\0\2", 2}, {"\0\3", 2}, {"\0\n", 2}, {"\0\v", 2}, "\1\1", "\1\t"}}};
+  for (const Signature& signature : signatures) {
+    for (const std::string_view start : signature.starts) {
+      if (file.substr(std::min(file.size(), signature.offset)).starts_with(start))
+        return &signature;
+    }
+  }
+  return nullptr;
 }
 
 auto decoder_for(std::string_view file) {
-  constexpr const char* kRead =
-      "the formats that are read are PNG, JPEG, BMP and PNM (PGM, PPM, PBM)";
   if (file.empty()) throw InputError("the file is empty");
   const Signature* signature = signature_of(file);
-  if (signature == nullptr) throw InputError("it is not a known image; {}", kRead);
-  if (signature->decode == nullptr) throw InputError("it is {}; {}", signature->format, kRead);
-  return signature->decode;
-}
-
-// Enough to tell the format, or nothing if the file cannot be read.
-std::string start_of(const fs::path& path) try {
-  return read_file(path, 16);
-} catch (const InputError&) {
-  return "";
+  if (signature != nullptr && signature->decode != nullptr) return signature->decode;
+  throw InputError("it is {}; the formats that are read are PNG, JPEG, BMP, PNM, GIF, TGA and PSD",
+                   signature == nullptr ? "not a known image" : signature->format);
 }
 
 }  // namespace
 
 void check_decoded_size(const Image& header) {
   if (header.size.pixels() == 0) throw InputError("the image has no pixels");
-  if (header.size.pixels() > kMostBytes / header.pixel_bytes()) {
+  if (header.size.pixels() > kMostPixels / header.pixel_bytes())
     throw InputError("{} is past the limit of 2 GiB of samples", to_string(header.size));
-  }
 }
 
 bool looks_like_image(const fs::path& path) {
-  const Signature* signature = signature_of(start_of(path));
-  if (signature == nullptr) return false;
+  const Signature* signature = signature_of(read_file(path, 16));
+  if (signature == nullptr || signature->decode == decode_tga) return false;
   // Many a text begins with "BM" or "P1".
-  const bool is_sure = signature->bytes.size() > 2 || signature->bytes[0] == '\xff';
-  return is_sure || !path.has_extension() || lower_extension(path) == ".pbm";
+  return (signature->decode != decode_bmp && signature->decode != decode_pnm) ||
+         !path.has_extension();
 }
 
 Image read_image(const fs::path& path) {
-  const auto naming_the_file = [&](const auto& step) {
-    try {
-      return step();
-    } catch (const InputError& error) {
-      throw InputError("cannot read {}: {}", display(path), error.what());
-    }
-  };
   // A film is refused by its first bytes, and not after all have been read.
   constexpr std::size_t kFirstBytes = std::size_t{64} << 10;
-  std::string file = read_file(path, kFirstBytes);
-  if (file.size() == kFirstBytes) {
-    naming_the_file([&] {
-      decoder_for(file);
-      if (fs::file_size(path) > kMostBytes) throw InputError("it is past the limit of 2 GiB");
-    });
-    file = read_file(path);
+  const std::string first = read_file(path, kFirstBytes);
+  try {
+    const auto decode = decoder_for(first);
+    if (first.size() < kFirstBytes) return apply_exif(decode(first));
+    if (fs::file_size(path) > kMostPixels) throw InputError("it is past the limit of 2 GiB");
+    return apply_exif(decode(read_file(path)));
+  } catch (const InputError& error) {
+    throw InputError("cannot read {}: {}", display(path), error.what());
   }
-  return naming_the_file([&] { return decoder_for(file)(file); });
 }
 
 }  // namespace histeq

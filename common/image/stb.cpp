@@ -1,4 +1,6 @@
 #define STB_IMAGE_IMPLEMENTATION
-#define STBI_NO_STDIO
 #define STBI_ONLY_BMP
+#define STBI_ONLY_GIF
+#define STBI_ONLY_PSD
+#define STBI_ONLY_TGA
 #include <stb_image.h>

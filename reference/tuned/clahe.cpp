@@ -3,7 +3,8 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/huge_pages.hpp"
-#include "common/image/threads.hpp"
+#include "common/base/parallel.hpp"
+#include "reference/tuned/cut_out.hpp"
 #include "reference/tuned/simd/loops.hpp"
 #include "reference/tuned/tuned.hpp"
 
@@ -127,19 +128,27 @@ class Blender {
 
 template <class Sample>
 void fill_tables(Rows<const Sample> pixels, const Tiling& tiling, std::uint32_t limit,
-                 std::size_t levels, Sample* tables, unsigned threads) {
+                 std::size_t levels, Sample* tables, unsigned threads,
+                 reference::PixelView visible) {
   const std::size_t tiles = std::size_t{tiling.columns} * tiling.rows;
   const std::uint32_t area = tiling.tile_width * tiling.tile_height;
+  Bytes is_empty(tiles);
   const auto fill = [&](unsigned /*part*/, std::size_t first, std::size_t end) {
     const Loops<Sample> inner = loops<Sample>();
     alignas(64) std::array<std::uint32_t, kLevelsOf<Sample>> bins;
     for (std::size_t tile = first; tile < end; ++tile) {
       std::fill_n(bins.begin(), levels, 0);
-      count_tile(inner, pixels, tiling, tile, bins.data());
+      if (visible.empty()) {
+        count_tile(inner, pixels, tiling, tile, bins.data());
+      } else if (!count_visible(pixels, visible, tiling, tile, {bins.data(), levels})) {
+        is_empty[tile] = 1;
+        continue;
+      }
       inner.fill_table({bins.data(), levels}, area, limit, &tables[tile * levels]);
     }
   };
   for_each_range(tiles, threads_for(2 * tiles * (area + 2 * levels), threads), fill);
+  if (!visible.empty()) fill_empty_tiles(tiling, is_empty, levels, tables);
 }
 
 template <class Sample>
@@ -176,8 +185,8 @@ std::size_t levels_used(Rows<const Sample> pixels, unsigned threads) {
 }  // namespace
 
 void clahe_tiles(Rows<const std::uint8_t> pixels, const Tiling& tiling, std::uint32_t limit,
-                 std::uint8_t* tables, unsigned threads) {
-  fill_tables(pixels, tiling, limit, kLevels, tables, threads);
+                 std::uint8_t* tables, unsigned threads, reference::PixelView visible) {
+  fill_tables(pixels, tiling, limit, kLevels, tables, threads, visible);
 }
 
 void clahe_blend(Rows<const std::uint8_t> pixels, const Tiling& tiling, const std::uint8_t* tables,
@@ -187,7 +196,7 @@ void clahe_blend(Rows<const std::uint8_t> pixels, const Tiling& tiling, const st
 
 template <class Sample>
 void clahe(Rows<const Sample> pixels, const reference::Clahe& options, Rows<Sample> out,
-           unsigned threads) {
+           unsigned threads, reference::PixelView visible) {
   const Tiling tiling = make_tiling(pixels.width, pixels.height, options.columns, options.rows);
   const std::uint32_t limit = clip_limit(tiling, options.clip * kLevels / kLevelsOf<Sample>);
   const std::size_t tiles = std::size_t{tiling.columns} * tiling.rows;
@@ -196,13 +205,15 @@ void clahe(Rows<const Sample> pixels, const reference::Clahe& options, Rows<Samp
   const std::size_t levels = levels_used(pixels, threads);
   const auto tables = std::make_unique_for_overwrite<Sample[]>(tiles * levels);
   prefer_huge_pages(tables.get(), tiles * levels * sizeof(Sample));
-  fill_tables(pixels, tiling, limit, levels, tables.get(), threads);
+  fill_tables(pixels, tiling, limit, levels, tables.get(), threads, visible);
   blend_tables(pixels, tiling, {tables.get(), levels, tiling.columns}, out, threads);
 }
 
 using std::uint16_t;
 using std::uint8_t;
-template void clahe(Rows<const uint8_t>, const reference::Clahe&, Rows<uint8_t>, unsigned);
-template void clahe(Rows<const uint16_t>, const reference::Clahe&, Rows<uint16_t>, unsigned);
+template void clahe(Rows<const uint8_t>, const reference::Clahe&, Rows<uint8_t>, unsigned,
+                    reference::PixelView);
+template void clahe(Rows<const uint16_t>, const reference::Clahe&, Rows<uint16_t>, unsigned,
+                    reference::PixelView);
 
 }  // namespace histeq::tuned

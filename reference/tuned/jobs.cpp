@@ -1,7 +1,6 @@
 #include "reference/tuned/jobs.hpp"
 
 #include "common/base/parallel.hpp"
-#include "common/image/threads.hpp"
 #include "reference/kinds/parts.hpp"
 #include "reference/tuned/tuned.hpp"
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "common/base/errors.hpp"
-#include "common/image/threads.hpp"
+#include "common/base/parallel.hpp"
 #include "reference/deep.hpp"
 #include "reference/tuned/tuned.hpp"
 

@@ -31,19 +31,21 @@ void apply(std::span<const Sample> pixels, const Sample* table, Sample* out, uns
 template <class Sample>
 void equalize(std::span<const Sample> pixels, Sample* out, unsigned threads);
 
-/// As reference::clahe_tiles.
+/// As reference::clahe_tiles. Unless `visible` is empty, it has a byte for each pixel, in rows
+/// without padding, and only those with a 1 count: docs/arithmetic.md has the rule.
 void clahe_tiles(Rows<const std::uint8_t> pixels, const Tiling& tiling, std::uint32_t limit,
-                 std::uint8_t* tables, unsigned threads);
+                 std::uint8_t* tables, unsigned threads, reference::PixelView visible = {});
 
 /// As reference::clahe_blend.
 void clahe_blend(Rows<const std::uint8_t> pixels, const Tiling& tiling, const std::uint8_t* tables,
                  Rows<std::uint8_t> out, unsigned threads);
 
-/// Both steps, as reference::clahe. At 16 bits a tile has 65,536 bins, as in OpenCV.
+/// Both steps, as reference::clahe, with `visible` as for clahe_tiles(). At 16 bits a tile has
+/// 65,536 bins, as in OpenCV.
 /// @throws InputError for more than kMostDeepTiles at 16 bits.
 template <class Sample>
 void clahe(Rows<const Sample> pixels, const reference::Clahe& options, Rows<Sample> out,
-           unsigned threads);
+           unsigned threads, reference::PixelView visible = {});
 
 /// Writes the gray of `count` pixels with 2 to 4 channels. `out` is other memory.
 template <class Sample>

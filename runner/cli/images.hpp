@@ -19,7 +19,9 @@ inline void add_demo(CommandLine& line) {
 inline void add_equalize(CommandLine& line) {
   auto [command, options] =
       line.add("equalize", "Equalize image files, or folders of them", run_equalize);
-  command.add_option("inputs", options.inputs, "PNG, JPEG, BMP or PNM files, or folders")
+  command
+      .add_option("inputs", options.inputs,
+                  "PNG, JPEG, BMP, PNM, GIF, TGA or PSD files, or folders")
       ->required();
   command
       .add_option("-o,--output", options.output,
@@ -34,9 +36,11 @@ inline void add_equalize(CommandLine& line) {
   command.add_option("--grid", options.grid, "CLAHE's columns and rows of tiles")
       ->capture_default_str()
       ->needs(clahe);
-  command.add_flag("--flatten", options.flatten,
-                   "Drop 16 bits and transparency where the format cannot hold them");
-  command.add_flag("--overwrite", options.overwrite, "Let an output replace its own input");
+  command.add_flag(
+      "--flatten", options.flatten,
+      "Convert 16 bits, transparency and a colour profile that the format cannot hold");
+  command.add_flag("--overwrite", options.overwrite,
+                   "Replace files in the output folder, or the input itself");
   command.add_flag("--gray", options.gray, "Convert to gray first");
   command.add_flag("--mine", options.mine, "Use your own stages that pass");
   command.add_option("--on", options.on, "Where it runs")

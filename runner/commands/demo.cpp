@@ -10,6 +10,7 @@
 #include "reference/plain.hpp"
 #include "runner/before_and_after.hpp"
 #include "runner/commands/images.hpp"
+#include "runner/output_folder.hpp"
 
 namespace histeq {
 namespace {
@@ -112,7 +113,12 @@ int run_demo(const DemoCommand& command) {
   const std::array<Image, 3> pictures{Image{image.size, 1, 1, *image.image},
                                       Image{image.size, 1, 1, after},
                                       draw_before_and_after(image.size, *image.image, after)};
-  parallel_for(files.size(), [&](std::size_t i) { write_png(files.at(i), pictures.at(i)); });
+  std::array<std::string, 3> encoded;
+  parallel_for(files.size(),
+               [&](std::size_t i) { encoded.at(i) = encode_image(files.at(i), pictures.at(i)); });
+  OutputFolder output(folder, folder / ".generated", "-earlier");
+  for (std::size_t i = 0; i < files.size(); ++i)
+    output.write(files.at(i).filename(), encoded.at(i));
   fmt::print("Wrote {}, {} and, with their histograms, {}.\n", display(files[0]), display(files[1]),
              display(files[2]));
   return 0;

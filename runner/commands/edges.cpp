@@ -5,22 +5,31 @@
 #include "benchmarks/plan.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 #include "reference/case_studies/kinds.hpp"
 #include "reference/case_studies/overlay.hpp"
 #include "reference/pictures.hpp"
+#include "runner/commands/images.hpp"
 #include "runner/student_record.hpp"
 
 namespace histeq {
 namespace {
 
-// A file is replaced only when the user names it.
-fs::path output_for(const EdgesCommand& command) {
-  if (command.output.empty()) return unused_name("edges", {".png"});
-  const fs::path extension = fs::path(command.output).extension();
-  if (extension != ".png" && extension != ".PNG") throw InputError("-o must name a .png file");
+void check_output(const EdgesCommand& command) {
+  if (command.output.empty()) return;
+  if (lower_case(fs::path(command.output).extension()) != ".png")
+    throw InputError("-o must name a .png file");
   std::error_code missing;
-  if (fs::equivalent(command.image, command.output, missing))
+  if (fs::equivalent(command.image, fs::weakly_canonical(command.output), missing))
     throw InputError("{} is the input: name another output", command.output);
+}
+
+// A file is replaced only when the user names it.
+fs::path save_overlay(const EdgesCommand& command, Image overlay) {
+  const std::string file = encode_image("edges.png", std::move(overlay));
+  const auto save = [&](const fs::path& path) { save_file(path, file); };
+  if (command.output.empty()) return write_under_new_name("edges", {".png"}, save);
+  save(command.output);
   return command.output;
 }
 
@@ -31,9 +40,11 @@ Image read_rgb(const std::string& file) {
                              : read_image(file);
   const Size size = image.size;
   require_edge_size(size);
+  if (image.metadata.has_more_frames) note_first_frame(file);
+  image.metadata.exif.clear();  // A drawing to hand in need not say where it was taken.
   if (image.bytes_per_sample == 2) image = {size, 1, 1, reference::lab_pixels(std::move(image))};
   if (image.channels == 3) return image;
-  Image rgb{size, 3, 1, Bytes(3 * size.pixels())};
+  Image rgb{size, 3, 1, Bytes(3 * size.pixels()), image.metadata};
   for (std::size_t i = 0; i < rgb.bytes.size(); ++i)
     rgb.bytes[i] = image.bytes[i / 3 * image.channels + (image.channels < 3 ? 0 : i % 3)];
   return rgb;
@@ -84,7 +95,7 @@ std::string counted(std::size_t count, const char* noun) {
 }  // namespace
 
 int run_edges(const EdgesCommand& command) {
-  const fs::path output = output_for(command);
+  check_output(command);
   Image image = read_rgb(command.image);
   const Size size = image.size;
   const Search search = search_for(command, size);
@@ -99,7 +110,8 @@ int run_edges(const EdgesCommand& command) {
   const std::vector<Line> lines =
       distinct_lines(listed_in<Line>(found(kLinesLink)), size, command.lines);
   const std::vector<Circle> circles = listed_in<Circle>(found(kCirclesLink));
-  write_png(output, draw_overlay(std::move(image), found(kCannyLink), lines, circles));
+  const fs::path output =
+      save_overlay(command, draw_overlay(std::move(image), found(kCannyLink), lines, circles));
   fmt::print(
       "Wrote {}, with\n  {} in yellow,\n  {} of more than {} votes in red, and\n  {} of radius {} "
       "to {} in cyan,\nfound {}",

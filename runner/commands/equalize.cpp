@@ -25,35 +25,42 @@ tuned::Method method_of(const EqualizeCommand& command) {
   return reference::Clahe{command.clip, grid.width, grid.height};
 }
 
-// A file that is replaced stays as private as it was.
-void save(const fs::path& path, const Image& image, const WriteOptions& options) {
-  std::error_code ignored;
-  const fs::file_status before = fs::status(path, ignored);
-  write_image(path, image, options);
-  if (fs::is_regular_file(before)) fs::permissions(path, before.permissions(), ignored);
-}
-
 // Takes files from input to output. Each lane holds one image, so memory follows the cores.
 class Conveyor {
  public:
-  Conveyor(const EqualizeCommand& command, std::size_t files)
+  Conveyor(const EqualizeCommand& command, const Tasks& tasks)
       : command_(command),
+        may_replace_(command.overwrite || !tasks.into_folder),
         method_(method_of(command)),
-        lanes_(command.mine ? 1 : std::clamp<std::size_t>(files, 1, usable_cores())),
+        lanes_(command.mine ? 1 : std::clamp<std::size_t>(tasks.files.size(), 1, usable_cores())),
         threads_(usable_cores() / lanes_),
-        engine_(command.mine ? "cpu" : command.on, method_, {files, lanes_}) {
+        engine_(command.mine ? "cpu" : command.on, method_, {tasks.files.size(), lanes_}) {
     if (command.mine) own_.emplace(choose_machine(command.on));
   }
 
   Size run(const Task& task) {
     Image image = read_image(task.input);
+    const Size size = image.size;
+    Metadata metadata = std::move(image.metadata);
+    const bool has_more_frames = metadata.has_more_frames;
+    if (has_more_frames && task.is_in_place)
+      throw InputError(
+          "cannot replace {}: it has several frames, and all but the first would be lost",
+          task.input);
     try {
       equalize(image);
     } catch (const Error& error) {
       throw InputError("cannot equalize {}: {}", task.input, error.what());
     }
-    save(task.output, image, {threads_, command_.flatten});
-    return image.size;
+    image.metadata = std::move(metadata);
+    const std::string file = encode_image(task.output, std::move(image), command_.flatten);
+    if (may_replace_) {
+      save_file(task.output, file);
+    } else if (!create_file(task.output, file)) {
+      throw InputError("skipped {}, which has appeared since the start", task.output);
+    }
+    if (has_more_frames) note_first_frame(task.input);
+    return size;
   }
 
   [[nodiscard]] unsigned lanes() const { return lanes_; }
@@ -67,6 +74,7 @@ class Conveyor {
   }
 
   const EqualizeCommand& command_;
+  bool may_replace_;
   tuned::Method method_;
   unsigned lanes_;
   unsigned threads_;
@@ -93,6 +101,20 @@ std::vector<std::string> run_all(const std::vector<Task>& files, Conveyor& conve
   return problems;
 }
 
+void print_totals(const Tasks& tasks, std::size_t written, const std::string& folder,
+                  const std::string& where) {
+  const std::size_t skipped = tasks.skipped.size();
+  const std::size_t images = tasks.files.size() + skipped;
+  fmt::print("Wrote {} of {} image{} to {}{}", with_commas(written), with_commas(images),
+             images == 1 ? "" : "s", folder, written == 0 ? ".\n" : ", equalized " + where);
+  if (skipped > 0)
+    fmt::print("Skipped {} whose output exists; --overwrite replaces {}.\n", with_commas(skipped),
+               skipped == 1 ? "it" : "them");
+  if (tasks.other_files > 0)
+    fmt::print("Left out {} {}.\n", with_commas(tasks.other_files),
+               tasks.other_files == 1 ? "file that is no image" : "files that are no images");
+}
+
 }  // namespace
 
 int run_equalize(const EqualizeCommand& command) {
@@ -100,7 +122,7 @@ int run_equalize(const EqualizeCommand& command) {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
   const Tasks tasks = plan_tasks(command);
-  Conveyor conveyor(command, tasks.files.size());
+  Conveyor conveyor(command, tasks);
   if (!tasks.into_folder) {
     const Size size = conveyor.run(tasks.files[0]);
     fmt::print("Wrote {}: {}, equalized {}", command.output, to_string(size), conveyor.where());
@@ -110,10 +132,9 @@ int run_equalize(const EqualizeCommand& command) {
   for (const auto* problems : {&tasks.problems, &failures}) {
     for (const std::string& problem : *problems) fmt::print(stderr, "histeq: {}\n", problem);
   }
-  const std::size_t written = tasks.files.size() - failures.size();
-  fmt::print("Wrote {} of {} image{} to {}{}", with_commas(written),
-             with_commas(tasks.files.size()), tasks.files.size() == 1 ? "" : "s", command.output,
-             written == 0 ? ".\n" : ", equalized " + conveyor.where());
+  for (const std::string& output : tasks.skipped)
+    fmt::print(stderr, "histeq: skipped {}, which exists\n", output);
+  print_totals(tasks, tasks.files.size() - failures.size(), command.output, conveyor.where());
   return failures.empty() && tasks.problems.empty() ? 0 : kBadInput;
 }
 

@@ -20,12 +20,15 @@ struct EqualizeCommand {
   bool clahe = false;  ///< Equalize locally.
   double clip = 2;     ///< CLAHE's limit.
   std::string grid = "8x8";  ///< CLAHE's columns and rows of tiles.
-  bool flatten = false;      ///< See WriteOptions.
-  bool overwrite = false;    ///< An output may replace its own input.
+  bool flatten = false;      ///< See encode_image().
+  bool overwrite = false;    ///< An output may replace its input, or a file in its folder.
   bool gray = false;         ///< Convert to gray first.
   bool mine = false;         ///< Use the student's own stages.
   std::string on = "auto";   ///< `auto`, `gpu` or `cpu`.
 };
+
+/// Says on standard error that only the first of a file's frames is used.
+void note_first_frame(const fs::path& file);
 
 int run_demo(const DemoCommand& command);          ///< Runs the ladder, and draws its work.
 int run_equalize(const EqualizeCommand& command);  ///< Equalizes files.

@@ -1,6 +1,7 @@
 #include "common/base/errors.hpp"
 #include "reference/pictures.hpp"
-#include "runner/commands/commands.hpp"
+#include "reference/tuned/pictures.hpp"
+#include "runner/commands/images.hpp"
 
 namespace histeq {
 
@@ -12,8 +13,16 @@ Machine choose_machine(const std::string& on) {
   return machine;
 }
 
+void note_first_frame(const fs::path& file) {
+  fmt::print(stderr, "histeq: {} has several frames, and only the first is used\n", display(file));
+}
+
 Case load_case(const fs::path& file) {
   Image image = read_image(file);
+  if (image.metadata.has_more_frames) note_first_frame(file);
+  if (tuned::has_hidden_pixels(image))
+    fmt::print(stderr, "histeq: the stages take all of {}, with its transparent pixels\n",
+               display(file));
   const Size size = image.size;
   return {.size = size,
           .scene = file.filename(),

@@ -31,17 +31,11 @@ Engine::Engine(const std::string& on, tuned::Method method, Payback payback)
 }
 
 void Engine::equalize_on_gpu(Image& image, unsigned threads) {
-  if (method_ && image.bytes_per_sample == 2)
-    throw InputError("the CLAHE kernels take 8 bits a sample, and the CPU takes 16");
-  if (!Solutions::take_whole(image, method_)) {
-    Image levels = tuned::brightness_of(image, threads);
-    equalize_on_gpu(levels, threads);
-    return tuned::set_brightness(image, std::move(levels), threads);
-  }
   Image answer = image;
   tuned::equalize_image(answer, method_, threads);
   const std::scoped_lock lock(gpu_mutex_);
-  gpu_->equalize(image, method_, share(std::move(answer.bytes)));
+  gpu_->equalize(image, method_, threads);
+  if (image.bytes != answer.bytes) throw KitError("the kernels' result is not the CPU's");
 }
 
 // No image waits for the GPU, and whatever goes wrong there leaves the rest to the CPU.
@@ -50,7 +44,7 @@ bool Engine::try_gpu(Image& image) {
   if (!lock || !may_use_gpu_) return false;
   try {
     if (!gpu_) gpu_ = std::make_unique<Solutions>(choose_machine("gpu"));
-    gpu_->equalize(image, method_, nullptr);
+    gpu_->equalize(image, method_, 1);
     ++gpu_images_;
   } catch (const std::exception&) {
     may_use_gpu_ = false;

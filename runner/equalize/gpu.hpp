@@ -7,6 +7,9 @@
 
 namespace histeq {
 
+/// The second step of a job from clahe_image_job(), with `tables` in place of its first.
+Job blend_job(const Job& clahe, SharedBytes tables);
+
 /// Keeps one worker for all images, and compiles each stage when it is first needed.
 class Solutions {
  public:
@@ -16,15 +19,19 @@ class Solutions {
   /// Whether a stage takes this image as it is, and not just its brightness.
   static bool take_whole(const Image& image, const tuned::Method& method);
 
-  /// Equalizes an image that they take_whole(). With an `answer`, the result is compared with it.
-  /// @throws KitError if a stage fails, and leaves the image as it was.
-  void equalize(Image& image, const tuned::Method& method, const SharedBytes& answer);
+  /// As tuned::equalize_image. What no stage does, up to `threads` of the CPU do.
+  /// @throws InputError for CLAHE at 16 bits, and KitError if a stage fails. The image is then as
+  /// it was.
+  void equalize(Image& image, const tuned::Method& method, unsigned threads);
 
   /// Where they run.
   [[nodiscard]] const Machine& machine() const { return machine_; }
 
  private:
   Part part(const char* stage_name);
+  Job job_for(const Image& image, const SharedBytes& pixels, const tuned::Method& method,
+              const SharedBytes& tables);
+  void run(Image& image, const tuned::Method& method, const SharedBytes& tables = nullptr);
 
   Machine machine_;
   std::optional<Worker> worker_;

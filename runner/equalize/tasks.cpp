@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {
@@ -66,6 +68,20 @@ Task task_in_folder(const fs::path& input, const fs::path& folder, const std::st
   return {input, output};
 }
 
+// By its name or its first bytes, be its format read or not. What cannot be opened may be one too.
+bool may_be_image(const fs::path& path) try {
+  static const std::set<std::string> extensions{
+      ".3fr",  ".apng", ".arw", ".avif", ".cr2",  ".cr3",  ".crw",  ".dcm",  ".dds", ".dib", ".dng",
+      ".erf",  ".exr",  ".fit", ".fits", ".gif",  ".hdr",  ".heic", ".heif", ".ico", ".iiq", ".j2k",
+      ".jfif", ".jp2",  ".jpe", ".jxl",  ".jxr",  ".mpo",  ".mrw",  ".nef",  ".nrw", ".orf", ".pam",
+      ".pbm",  ".pcx",  ".pef", ".pfm",  ".psb",  ".psd",  ".qoi",  ".raf",  ".raw", ".rw2", ".sgi",
+      ".srw",  ".svg",  ".tga", ".tif",  ".tiff", ".webp", ".x3f",  ".xcf"};
+  return names_a_format(path) || extensions.contains(lower_case(path.extension())) ||
+         (fs::is_regular_file(path) && looks_like_image(path));
+} catch (const std::exception&) {
+  return true;
+}
+
 // Hidden files are left out, as are links to folders and the results of an earlier run.
 void add_folder(const fs::path& from, const fs::path& to, const EqualizeCommand& command,
                 Tasks& tasks) {
@@ -80,8 +96,11 @@ void add_folder(const fs::path& from, const fs::path& to, const EqualizeCommand&
     const fs::path path = from / name;
     if (name.starts_with('.')) continue;
     if (!is_folder(path)) {
-      if (names_a_format(path) || looks_like_image(path))
+      if (may_be_image(path)) {
         tasks.files.push_back(task_in_folder(path, to, command.format));
+      } else {
+        ++tasks.other_files;
+      }
     } else if (!fs::is_symlink(path) && identity_of(path) != identity_of(command.output)) {
       add_folder(path, to / name, command, tasks);
     }
@@ -101,7 +120,7 @@ void protect_inputs(std::vector<Task>& files, bool overwrite) {
     }
     if (!overwrite)
       throw InputError("{} is the input: name another output, or give --overwrite", task.output);
-    if (fs::is_symlink(task.output)) task.output = fs::canonical(task.output);
+    task.is_in_place = true;
   }
 }
 
@@ -140,6 +159,13 @@ Tasks plan_tasks(const EqualizeCommand& command) {
     throw InputError("there is no image in {}", command.inputs[0]);
   protect_inputs(tasks.files, command.overwrite);
   separate_outputs(tasks.files);
+  if (tasks.into_folder && !command.overwrite) {
+    std::erase_if(tasks.files, [&](const Task& task) {
+      const bool is_there = is_taken(task.output);
+      if (is_there) tasks.skipped.push_back(task.output);
+      return is_there;
+    });
+  }
   return tasks;
 }
 

@@ -8,14 +8,17 @@ namespace histeq {
 
 /// One file to equalize.
 struct Task {
-  std::string input;   ///< As the user would name it.
-  std::string output;  ///< No other task has the same.
+  std::string input;         ///< As the user would name it.
+  std::string output;        ///< No other task has the same.
+  bool is_in_place = false;  ///< The output is the input, by whatever name.
 };
 
 /// All that a command asks for.
 struct Tasks {
   std::vector<Task> files;            ///< In the order given, and by name within a folder.
   std::vector<std::string> problems;  ///< Folders that could not be listed.
+  std::vector<std::string> skipped;   ///< Outputs that are there already, and are to stay.
+  std::size_t other_files = 0;        ///< How many in the folders are no images.
   bool into_folder = false;           ///< Whether `-o` names a folder.
 };
 

@@ -8,7 +8,7 @@ constexpr Size kSize{197, 170};
 
 fs::path folder_with_shapes() {
   fs::path folder = test_folder();
-  write_png(folder / "in.png", {kSize, 1, 1, make_shapes(kSize, kDefaultSeed)});
+  write_image(folder / "in.png", {kSize, 1, 1, make_shapes(kSize, kDefaultSeed)});
   return folder;
 }
 
@@ -39,7 +39,7 @@ TEST(EdgesCommand, DrawsTheSameWhateverTheChannels) {
       image.bytes.insert(image.bytes.end(), channels, level);
       if (channels != 3) image.bytes.back() = 255;
     }
-    write_png(folder / "in.png", image);
+    write_image(folder / "in.png", image);
     ASSERT_EQ(run_histeq(folder, {"edges", "in.png", "-o", "got.png"}).status, 0);
     EXPECT_EQ(read_image(folder / "got.png").bytes, read_image(folder / "want.png").bytes);
   }
@@ -47,7 +47,7 @@ TEST(EdgesCommand, DrawsTheSameWhateverTheChannels) {
 
 TEST(EdgesCommand, RefusesWhatItCannotDo) {
   const fs::path folder = folder_with_shapes();
-  write_png(folder / "long.png", {{65536, 1}, 1, 1, Bytes(65536)});
+  write_image(folder / "long.png", {{65536, 1}, 1, 1, Bytes(65536)});
   for (const auto& [arguments, cause] : std::vector<std::pair<Command, std::string>>{
            {{"edges", "in.png", "-o", "in.png"}, "is the input"},
            {{"edges", "in.png", "-o", "out.jpg"}, ".png"},

@@ -1,5 +1,5 @@
 target_sources(histeq-tests PRIVATE
-  equalize_test.cpp install_test.cpp made_files.cpp tuned_test.cpp writing_test.cpp)
+  equalize_test.cpp install_test.cpp made_files.cpp parallel_test.cpp tuned_test.cpp writing_test.cpp)
 target_link_libraries(histeq-tests PRIVATE JPEG::JPEG PNG::PNG)
 set_property(SOURCE install_test.cpp TARGET_DIRECTORY histeq-tests
   PROPERTY COMPILE_DEFINITIONS HISTEQ_CMAKE="${CMAKE_COMMAND}")

@@ -81,7 +81,8 @@ TEST_F(Equalize, MirrorsAFolderAndGoesOnPastBadFiles) {
   for (int again = 0; again < 2; ++again) {
     const Ran ran = equalize({"in", "missing.png", "in/a.png", "-o", "in/out"});
     EXPECT_EQ(ran.status, 2);
-    EXPECT_THAT(ran.output, HasSubstr("Wrote 3 of 6 images to in/out"));
+    EXPECT_THAT(ran.output,
+                HasSubstr(fmt::format("Wrote {} of 6 images to in/out", again == 0 ? 3 : 0)));
     EXPECT_THAT(ran.errors, AllOf(HasSubstr("0 empty.jpg: the file is empty"),
                                   HasSubstr("a.webp: it is WebP"), HasSubstr("missing.png")));
   }
@@ -183,12 +184,9 @@ TEST(EqualizeOnKernels, OneWorkerTakesEachKindOfImageInTurn) {
     Image expected = image;
     tuned::equalize_image(expected, method, 1);
     ASSERT_TRUE(Solutions::take_whole(image, method));
-    simulated.equalize(image, method, nullptr);
+    simulated.equalize(image, method, 1);
     EXPECT_TRUE(image.bytes == expected.bytes) << image.pixel_bytes() << method.has_value();
   }
-  Image kept = other;
-  EXPECT_THROW(simulated.equalize(kept, {}, share(other.bytes)), KitError);
-  EXPECT_EQ(kept.bytes, other.bytes);
 }
 
 TEST(Payback, FavoursTheGpuOnlyOnceItsStartIsRepaid) {

@@ -49,7 +49,7 @@ void time_or_write(const std::vector<std::string>& words) {
   if (words.size() != 4) throw std::invalid_argument("see the usage in time_tuned.cpp");
   if (words[0] == "scene") {
     const Size size = parse_size(words[3]);
-    return write_png(words[1], {size, 1, 1, make_scene(words[2], size, kDefaultSeed)});
+    return write_image(words[1], {size, 1, 1, make_scene(words[2], size, kDefaultSeed)});
   }
   tuned::Method method;
   if (words[2] != "global") {

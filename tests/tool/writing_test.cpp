@@ -12,15 +12,15 @@ Image make_image(Size size, unsigned channels, unsigned depth = 1, const char* s
           make_scene(scene, {size.width * channels * depth, size.height}, 1)};
 }
 
-std::string file_of(const char* name, const Image& image, const WriteOptions& options = {}) {
+std::string file_of(const char* name, const Image& image, bool flatten = false) {
   const fs::path file = test_folder() / "new folder" / name;
-  write_image(file, image, options);
+  write_image(file, image, flatten);
   return read_file(file);
 }
 
-Image there_and_back(const char* name, const Image& image, const WriteOptions& options = {}) {
+Image there_and_back(const char* name, const Image& image, bool flatten = false) {
   const fs::path file = test_folder() / name;
-  write_image(file, image, options);
+  write_image(file, image, flatten);
   return read_image(file);
 }
 
@@ -42,24 +42,23 @@ TEST(Writing, LosslessFormatsGiveBackTheImage) {
   }
 }
 
-TEST(Writing, APngInManyStripsIsOneThatLibpngReads) {
-  for (const Image& image :
-       {make_image({701, 523}, 3), make_image({1, 600'000}, 1),
-        make_image({600'000, 1}, 1, 1, "photo"), make_image({999, 999}, 1, 1, "flat")}) {
-    const std::string file = file_of("a.png", image, {.threads = 3});
-    EXPECT_TRUE(read_with_libpng(file) == image.bytes) << to_string(image.size);
-    EXPECT_TRUE(file == file_of("a.png", image)) << to_string(image.size);
+TEST(Writing, APngMayBeLongerThanLibpngsOwnLimit) {
+  for (const Size size : {Size{1, 1'000'001}, Size{1'000'001, 1}}) {
+    const Image image = make_image(size, 1);
+    EXPECT_TRUE(there_and_back("a.png", image).bytes == image.bytes) << to_string(size);
   }
 }
 
-TEST(Writing, AJpegInManyBandsHasThePixelsOfOneInOnePiece) {
+TEST(Writing, SixteenBitsAreStoredHighByteFirst) {
+  const Image image{{1, 1}, 1, 2, to_bytes(std::array<std::uint16_t, 1>{0x0102})};
+  EXPECT_THAT(read_with_libpng(file_of("a.png", image)), ElementsAre(1, 2));
+  EXPECT_THAT(file_of("a.pgm", image), testing::EndsWith("\n\1\2"));
+}
+
+TEST(Writing, AJpegIsLibjpegsAtQuality95) {
   for (const unsigned channels : {1, 3}) {
-    const Image image = make_image({75, 401}, channels);
-    const fs::path whole = test_folder() / "whole.jpg";
-    write_file(whole, make_jpeg(image));
-    const Bytes expected = read_image(whole).bytes;
-    EXPECT_TRUE(there_and_back("a.jpeg", image, {.threads = 3}).bytes == expected);
-    EXPECT_TRUE(file_of("a.jpg", image, {.threads = 7}) == file_of("a.jpg", image));
+    const Image image = make_image({75, 41}, channels);
+    EXPECT_TRUE(file_of("a.jpeg", image) == make_jpeg(image));
   }
 }
 
@@ -78,10 +77,10 @@ TEST(Writing, RefusesToLoseWhatTheFormatCannotHold) {
 TEST(Writing, ConvertsWhereNothingIsLostOrWhenAsked) {
   EXPECT_THAT(there_and_back("a.ppm", {{1, 1}, 2, 1, {7, 255}}).bytes, ElementsAre(7, 7, 7));
   EXPECT_THAT(there_and_back("a.bmp", {{1, 1}, 2, 1, {7, 9}}).bytes, ElementsAre(7, 7, 7, 9));
-  EXPECT_THAT(there_and_back("a.pgm", {{2, 1}, 2, 1, {7, 0, 0, 51}}, {.flatten = true}).bytes,
+  EXPECT_THAT(there_and_back("a.pgm", {{2, 1}, 2, 1, {7, 0, 0, 51}}, true).bytes,
               ElementsAre(255, 204));
   const Image deep{{3, 1}, 1, 2, to_bytes(std::array<std::uint16_t, 3>{128, 129, 65535})};
-  EXPECT_THAT(there_and_back("a.bmp", deep, {.flatten = true}).bytes, ElementsAre(0, 1, 255));
+  EXPECT_THAT(there_and_back("a.bmp", deep, true).bytes, ElementsAre(0, 1, 255));
 }
 
 }  // namespace
