@@ -88,7 +88,8 @@ class Blender {
   void blend(const Sample* pixels, const reference::Between& down, Sample* out) {
     if constexpr (sizeof(Sample) == 1) {
       // Only AVX-512 looks up long runs in four tables faster than one word a pixel can be loaded.
-      if (instruction_set != InstructionSet::avx512 || strip_.width < kLongRun * strip_.runs.size())
+      if (inner_.instruction_set != InstructionSet::avx512 ||
+          strip_.width < kLongRun * strip_.runs.size())
         return by_corners(pixels, down, out);
     }
     by_runs(pixels, down, out);

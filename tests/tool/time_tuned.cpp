@@ -56,8 +56,7 @@ void time_or_write(const std::vector<std::string>& words) {
     const Size grid = parse_size(words[2]);
     method = {.columns = grid.width, .rows = grid.height};
   }
-  if (words[3] == "avx2")
-    tuned::instruction_set = std::min(tuned::instruction_set, tuned::InstructionSet::avx2);
+  if (words[3] == "avx2") tuned::limit_instruction_set(tuned::InstructionSet::avx2);
   fmt::print("{}\n", median_microseconds(read_image(words[1]), method));
 }
 

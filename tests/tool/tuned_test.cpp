@@ -23,10 +23,12 @@ using tuned::InstructionSet;
 class Tuned : public testing::TestWithParam<InstructionSet> {
  protected:
   void SetUp() override {
-    if (GetParam() > tuned::best_instruction_set()) GTEST_SKIP() << "this processor lacks it";
-    tuned::instruction_set = GetParam();
+    tuned::limit_instruction_set(GetParam());
+    const InstructionSet chosen = tuned::loops<std::uint8_t>().instruction_set;
+    ASSERT_LE(chosen, GetParam());
+    if (chosen < GetParam()) GTEST_SKIP() << "this processor lacks it";
   }
-  void TearDown() override { tuned::instruction_set = tuned::best_instruction_set(); }
+  void TearDown() override { tuned::limit_instruction_set(InstructionSet::avx512); }
 };
 
 constexpr std::array kTargetNames{"Avx512", "Avx2", "Neither"};

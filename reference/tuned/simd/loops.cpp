@@ -7,9 +7,15 @@
 
 #include "reference/colour.hpp"
 
+#ifdef __x86_64__
 // AVX-512 as of Ice Lake, AVX2, and whatever needs no flag. More would only lengthen the build.
 #define HWY_WANT_AVX3_DL
 #define HWY_DISABLED_TARGETS ((2 * HWY_SSSE3 - 1) & ~(HWY_AVX3_DL | HWY_AVX2))
+#else
+// NEON. SVE's vectors have no size, so they cannot be members or elements.
+#define HWY_COMPILE_ONLY_STATIC
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reference/tuned/simd/loops.cpp"
 #include <hwy/foreach_target.h>  // Includes this file again for each instruction set.
@@ -27,11 +33,18 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "reference/tuned/simd/count-inl.hpp"
 #include "reference/tuned/simd/look_up-inl.hpp"
 
+constexpr InstructionSet kInstructionSet = HWY_TARGET == HWY_AVX3_DL ? InstructionSet::avx512
+                                           : HWY_TARGET == HWY_AVX2  ? InstructionSet::avx2
+                                                                     : InstructionSet::baseline;
+
 template <class Sample>
 Loops<Sample> loops_for() {
-  return {count,         look_up_cached, look_up_streamed, fill_table, blend, interleave,
-          blend_corners, weigh,          relight};
+  return {count,         look_up_cached, look_up_streamed, fill_table,     blend, interleave,
+          blend_corners, weigh,          relight,          kInstructionSet};
 }
+
+Loops<std::uint8_t> byte_loops() { return loops_for<std::uint8_t>(); }
+Loops<std::uint16_t> deep_loops() { return loops_for<std::uint16_t>(); }
 
 }  // namespace histeq::tuned::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -39,34 +52,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace histeq::tuned {
 
-// Highway's own dispatch is in its shared library, which in 1.0 takes 3 ms to load.
-InstructionSet best_instruction_set() noexcept {
-#if HWY_ARCH_X86_64
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("x86-64-v4") && __builtin_cpu_supports("avx512vbmi") &&
-      __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("gfni") &&
-      __builtin_cpu_supports("vaes"))
-    return InstructionSet::avx512;
-  if (__builtin_cpu_supports("x86-64-v3")) return InstructionSet::avx2;
-#endif
-  return InstructionSet::baseline;
+HWY_EXPORT(byte_loops);
+HWY_EXPORT(deep_loops);
+
+template <>
+Loops<std::uint8_t> loops() {
+  return HWY_DYNAMIC_DISPATCH(byte_loops)();
 }
 
-InstructionSet instruction_set = best_instruction_set();
-
-template <class Sample>
-Loops<Sample> loops() {
-#if HWY_TARGETS & HWY_AVX3_DL
-  if (instruction_set == InstructionSet::avx512) return N_AVX3_DL::loops_for<Sample>();
-#endif
-#if HWY_TARGETS & HWY_AVX2
-  if (instruction_set >= InstructionSet::avx2) return N_AVX2::loops_for<Sample>();
-#endif
-  return HWY_STATIC_DISPATCH(loops_for)<Sample>();
+template <>
+Loops<std::uint16_t> loops() {
+  return HWY_DYNAMIC_DISPATCH(deep_loops)();
 }
 
-template Loops<std::uint8_t> loops();
-template Loops<std::uint16_t> loops();
+void limit_instruction_set(InstructionSet most) {
+  hwy::DisableTargets((most < InstructionSet::avx512 ? HWY_AVX3_DL : 0) |
+                      (most < InstructionSet::avx2 ? HWY_AVX2 : 0));
+}
 
 }  // namespace histeq::tuned
 #endif

@@ -16,6 +16,9 @@ inline constexpr unsigned kStripWidth = 2048;
 /// Which weights turn a colour into one number.
 enum class Weights : std::uint8_t { gray, luma };
 
+/// Those that the loops are compiled for. AVX-512 is as of Ice Lake, and Arm's baseline is NEON.
+enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
+
 /// Loops over samples of one depth, each on the calling thread. Counts are of pixels.
 template <class Sample>
 struct Loops {
@@ -46,19 +49,21 @@ struct Loops {
   /// Gives pixels with 2 to 4 channels a new `brightness`, into `out`, which may be `pixels`.
   void (*relight)(const Sample* pixels, std::size_t count, unsigned channels,
                   const Sample* brightness, Sample* out);
+  /// What they were compiled for.
+  InstructionSet instruction_set;
 };
 
-/// Those that the loops are compiled for. AVX-512 is as of Ice Lake.
-enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
-
-/// The best that this processor can run.
-InstructionSet best_instruction_set() noexcept;
-
-/// The one in use: the best, unless a test lowers it.
-extern InstructionSet instruction_set;
-
-/// The loops for that instruction set.
+/// The loops for the best instruction set that this processor has.
 template <class Sample>
 Loops<Sample> loops();
+/// For 8 bits.
+template <>
+Loops<std::uint8_t> loops();
+/// For 16 bits.
+template <>
+Loops<std::uint16_t> loops();
+
+/// Makes loops() pass over all that are better than `most`, for a test or a timing.
+void limit_instruction_set(InstructionSet most);
 
 }  // namespace histeq::tuned
