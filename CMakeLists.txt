@@ -40,7 +40,10 @@ endif()
 set(stage_flags -xcuda -std=c++20 --cuda-host-only --cuda-gpu-arch=sm_80 -nocudalib
   -Wno-unknown-cuda-version "--cuda-path=${CUDAToolkit_BIN_DIR}/.."
   "-I${PROJECT_SOURCE_DIR}/common/include")
-foreach(folder IN LISTS CUDAToolkit_INCLUDE_DIRS)
+# Naming /usr/include, where Debian's toolkit is, would put it ahead of the C++ library.
+set(toolkit_includes ${CUDAToolkit_INCLUDE_DIRS})
+list(REMOVE_ITEM toolkit_includes /usr/include)
+foreach(folder IN LISTS toolkit_includes)
   list(APPEND stage_flags "-isystem${folder}" "-isystem${folder}/cccl")
 endforeach()
 list(JOIN stage_flags "\n" stage_flags)

@@ -1,4 +1,4 @@
-# What the launcher installs where there is no system nvcc, or no way to use apt.
+# All that the launcher may install. Beside an nvcc that works, it takes only what is missing.
 name: histeq
 channels:
   - conda-forge

@@ -1,23 +1,65 @@
-find_package(CUDAToolkit 12 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(benchmark REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt 8 REQUIRED)
-find_package(hwy 1 REQUIRED)
-find_package(JPEG REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
-find_package(PNG REQUIRED)
-find_package(TBB REQUIRED)
-find_package(tomlplusplus 3 REQUIRED)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
+  message(FATAL_ERROR "This needs g++ 11 or later.")
+endif()
 
-# libexif, ISA-L and stb come with no CMake package.
-find_path(EXIF_INCLUDE_DIR libexif/exif-data.h REQUIRED)
-find_library(EXIF_LIBRARY exif REQUIRED)
-find_path(LCMS_INCLUDE_DIR lcms2.h REQUIRED)
-find_library(LCMS_LIBRARY lcms2 REQUIRED)
-find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
-find_library(ISAL_LIBRARY isal REQUIRED)
+include(cmake/toolkit.cmake)
+# A toolkit can be installed in parts, and the labs need these two.
+histeq_find_host_compiler(HISTEQ_HOST_COMPILER -include cub/version.cuh -include nvtx3/nvToolsExt.h)
+find_package(Threads REQUIRED)
+
+# All that is missing is reported at once, under its name in environment.yml, so that the launcher
+# can fetch just that. The versions are the oldest that have been tried.
+set(missing)
+
+macro(need_package conda_name package)
+  find_package(${package} ${ARGN})
+  if(NOT ${package}_FOUND)
+    list(APPEND missing ${conda_name})
+  endif()
+endmacro()
+
+# For one that comes with no CMake package. Sets NAME_INCLUDE_DIR and NAME_LIBRARY.
+macro(need_library conda_name name header library)
+  find_path(${name}_INCLUDE_DIR ${header})
+  find_library(${name}_LIBRARY ${library})
+  if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
+    list(APPEND missing ${conda_name})
+  endif()
+endmacro()
+
+need_package(benchmark benchmark 1.7)
+need_package(cli11 CLI11 2.1)
+need_package(fmt fmt 9)
+need_package(libhwy hwy 1.0.3)
+need_package(libjpeg-turbo JPEG)
+need_package(libarchive LibArchive 3.6)
+need_package(nlohmann_json nlohmann_json 3.11)
+need_package("libpng;zlib" PNG 1.6)
+need_package(tbb-devel TBB 2021.8)
+need_package(tomlplusplus tomlplusplus 3.3)
+need_library(isa-l ISAL isa-l/igzip_lib.h isal)
+need_library(lcms2 LCMS lcms2.h lcms2)
+need_library(libexif EXIF libexif/exif-data.h exif)
+
+# A peer, and what the tests compare with. Debian has its CMake package only with all of its
+# modules, and the kit needs two.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+find_library(OPENCV_CORE opencv_core)
+find_library(OPENCV_IMGPROC opencv_imgproc)
+
+if(HISTEQ_BUILD_TESTS)
+  need_package("gmock;gtest" GTest 1.12 CONFIG)
+  need_package(rapidcheck rapidcheck)
+  if(NOT OPENCV_INCLUDE_DIR OR NOT OPENCV_CORE OR NOT OPENCV_IMGPROC)
+    list(APPEND missing libopencv)
+  endif()
+endif()
+
+if(missing)
+  list(JOIN missing " " missing)
+  message(STATUS "Missing: ${missing}")
+  message(FATAL_ERROR "These libraries are missing or too old: ${missing}")
+endif()
 
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
 if(NOT STB_INCLUDE_DIR)

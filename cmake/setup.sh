@@ -24,9 +24,18 @@ fail() {
   exit 2
 }
 
+has_own() { [[ -x $environment/bin/$1 ]]; }
+
+# It holds only what the machine lacks, which can be anything from one library to the toolkit.
 use_environment() {
-  export PATH=$environment/bin:$PATH CMAKE_PREFIX_PATH=$environment CXX=$environment/bin/g++
-  export CUDAToolkit_ROOT=$environment
+  export PATH=$environment/bin:$PATH CMAKE_PREFIX_PATH=$environment
+  if has_own nvcc; then export CUDAToolkit_ROOT=$environment; fi
+  if has_own g++; then
+    export CXX=$environment/bin/g++
+  else
+    # Its libraries need its C++ runtime, which is newer than the machine's.
+    export LDFLAGS="-L$environment/lib -Wl,-rpath,$environment/lib"
+  fi
 }
 
 has_recent_nvcc() {
@@ -34,14 +43,26 @@ has_recent_nvcc() {
   have nvcc && [[ $(nvcc --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12))
 }
 
+has_recent_cmake() {
+  have cmake && [[ $(cmake --version) =~ version\ ([0-9]+)\.([0-9]+) ]] &&
+    ((100 * BASH_REMATCH[1] + BASH_REMATCH[2] >= 322))
+}
+
+# A compiler from conda has a C library of its own, and cannot use what the system has.
+sees_system_libraries() { [[ $("${CXX:-g++}" -print-sysroot 2>/dev/null) != *conda* ]]; }
+
 # From a clean cache, so that nothing found by another route, or before a move, stays.
 configure() {
   rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
+  : >"$build/configure.log"
   have cmake && have ninja && cmake -S "$root" --preset "$1" &>"$build/configure.log"
 }
 
+compiled_a_kernel() { grep -q '^-- nvcc compiles a kernel' "$build/configure.log"; }
+
+# Installs those of the packages that this release has. It fails if that leaves any out.
 install_with_apt() {
-  local missing=() as_root=() package
+  local missing=() known=() as_root=() package
   have apt-get || return
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
@@ -51,12 +72,19 @@ install_with_apt() {
   if ((EUID != 0)); then
     have sudo || return
     as_root=(sudo)
-    [[ -t 0 ]] || as_root+=(--non-interactive)
+    # Someone who had no password the first time is not asked again.
+    [[ -t 0 && ! -d $environment ]] || as_root+=(--non-interactive)
   fi
   say "installing with apt: ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "${missing[@]}" >"$build/install.log"
+  "${as_root[@]}" true || return
+  # One unreachable source makes this fail, and the others are enough.
+  "${as_root[@]}" apt-get update -qq || true
+  for package in "${missing[@]}"; do
+    if [[ $(apt-cache show "$package" 2>/dev/null) == *Version:* ]]; then known+=("$package"); fi
+  done
+  ((${#known[@]} > 0)) && "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${known[@]}" >"$build/install.log" &&
+    ((${#known[@]} == ${#missing[@]}))
 }
 
 # Sets $conda to a program that can make an environment.
@@ -87,24 +115,65 @@ install_with_conda() {
     fail "the installation failed; $build/install.log says why"
 }
 
-set_up() {
-  local from_apt=("${apt_default[@]}") files=("$root/environment.yml") from_conda
-  if [[ $1 == tests ]]; then
-    from_apt+=("${apt_tests[@]}")
-    files+=("$root/tests/environment.yml")
-  fi
-  if [[ -d $environment/conda-meta ]] || has_recent_nvcc; then
-    configure "$1" && return
-  fi
-  if [[ ! -d $environment/conda-meta ]] && has_recent_nvcc && install_with_apt "${from_apt[@]}"; then
-    configure "$1" && return
-  fi
-  mapfile -t from_conda < <(packages_in "${files[@]}")
+# Adds packages to the environment, and tries a preset with it.
+configure_with() {
+  local from_conda=("${@:2}")
   have git || from_conda+=(git) # CMake fetches stb with it.
-  say "the toolkit and the libraries take about 1.7 GB"
   install_with_conda "$environment" "${from_conda[@]}"
   use_environment
-  configure "$1" || fail "CMake failed; $build/configure.log says why"
+  configure "$1"
+}
+
+# Keeps the machine's nvcc, and brings as little as makes it work. After the preset come all
+# packages that it could need.
+set_up_beside_nvcc() {
+  local preset=$1 from_apt=("${apt_default[@]}") tools=() libraries=() missing=() names name package
+  [[ $preset == tests ]] && from_apt+=("${apt_tests[@]}")
+  configure "$preset" && return
+  if sees_system_libraries; then
+    install_with_apt "${from_apt[@]}"
+    configure "$preset" && return
+  fi
+  for package in "${@:2}"; do
+    case ${package%%=*} in
+      cuda-* | libcurand-dev | gxx | binutils) ;;
+      cmake) has_recent_cmake || tools+=("$package") ;;
+      ninja) have ninja || tools+=("$package") ;;
+      *) libraries+=("$package") ;;
+    esac
+  done
+  ((${#tools[@]} > 0)) && configure_with "$preset" "${tools[@]}" && return
+
+  # CMake gets as far as naming them only if a kernel compiles.
+  read -ra names < <(sed -n 's/^-- Missing: //p' "$build/configure.log")
+  for name in "${names[@]}"; do
+    for package in "${libraries[@]}"; do
+      if [[ $package == "$name="* ]]; then missing+=("$package"); fi
+    done
+  done
+  if ((${#missing[@]} > 0)); then
+    sees_system_libraries || missing=("${libraries[@]}")
+    configure_with "$preset" "${missing[@]}" && return
+  fi
+  # Every nvcc from 12.0 on takes this compiler.
+  ! compiled_a_kernel && configure_with "$preset" gxx=12 binutils=2 "${libraries[@]}"
+}
+
+set_up() {
+  local files=("$root/environment.yml") packages
+  [[ $1 == tests ]] && files+=("$root/tests/environment.yml")
+  mapfile -t packages < <(packages_in "${files[@]}")
+  if has_own nvcc; then
+    configure "$1" && return
+  elif has_recent_nvcc; then
+    set_up_beside_nvcc "$1" "${packages[@]}" && return
+    # Another toolkit would not mend anything else.
+    ! compiled_a_kernel || fail "CMake failed; $build/configure.log says why"
+    cp "$build/configure.log" "$build/toolkit.log"
+    say "$(command -v nvcc) cannot compile a kernel; $build/toolkit.log says why"
+  fi
+  say "the toolkit and the libraries take about 1.7 GB"
+  configure_with "$1" "${packages[@]}" || fail "CMake failed; $build/configure.log says why"
 }
 
 is_configured() {
@@ -163,6 +232,6 @@ provide() {
     [[ ! $* =~ --lang[=\ ]zh ]] || has_chinese_font || want font-ttf-noto-cjk fonts-wqy-microhei
   fi
   ((${#from_conda[@]} > 0)) || return 0
-  [[ ! -d $environment/conda-meta ]] && install_with_apt "${from_apt[@]}" && return
+  ! has_own nvcc && install_with_apt "${from_apt[@]}" && return
   (install_with_conda "$programs" "${from_conda[@]}") || true
 }

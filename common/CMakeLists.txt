@@ -6,7 +6,7 @@ target_link_libraries(histeq_base PUBLIC histeq_settings PRIVATE nlohmann_json::
 set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
   HISTEQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   HISTEQ_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
-  HISTEQ_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+  HISTEQ_HOST_COMPILER="${HISTEQ_HOST_COMPILER}")
 
 add_library(histeq_common STATIC
   base/archive.cpp base/parallel.cpp base/temporary_folder.cpp

@@ -5,6 +5,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${kit}")
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
   project(histeq VERSION ${version} LANGUAGES CXX)
+  include(../cmake/toolkit.cmake)
+  histeq_find_host_compiler(HISTEQ_HOST_COMPILER)
 else()
   # Off, because it would lengthen the runner's first build.
   option(HISTEQ_BUILD_LIBRARY "Build and install the library histeq::histeq" OFF)
@@ -13,14 +15,13 @@ else()
   endif()
 endif()
 
-find_package(CUDAToolkit 12 REQUIRED)
 # A library gets installed where there may be no GPU, and copied to other machines. This runs on
 # everything from sm_75 on, and only GPUs after sm_90 depend on the driver to compile PTX.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
   set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to build the library for")
 endif()
 set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "nvcc")
-set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}" CACHE FILEPATH "The compiler that nvcc calls")
+set(CMAKE_CUDA_HOST_COMPILER "${HISTEQ_HOST_COMPILER}" CACHE FILEPATH "The compiler that nvcc calls")
 # CMake before 3.25.2 cannot ask nvcc for C++20, so a flag below does.
 unset(CMAKE_CXX_STANDARD)
 unset(CMAKE_CXX_STANDARD_REQUIRED)

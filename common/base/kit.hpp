@@ -26,7 +26,7 @@ fs::path cache();
 /// @throws KitError if there is none.
 fs::path nvcc();
 
-/// The C++ compiler that the kit was built with, which nvcc must use too; or, likewise, g++.
+/// The C++ compiler that nvcc was found to work with; or, likewise, g++.
 fs::path host_compiler();
 
 /// How to call the runner from the current folder, for commands that are printed.

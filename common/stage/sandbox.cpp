@@ -28,8 +28,13 @@ fs::path prefix_of(const fs::path& program) { return program.parent_path().paren
 
 // Clusters and conda keep the toolkit and its libraries outside /usr.
 std::vector<fs::path> system_paths() {
-  std::vector<fs::path> paths{
-      "/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"};
+  std::vector<fs::path> paths{"/usr",
+                              "/bin",
+                              "/lib",
+                              "/lib64",
+                              "/etc/alternatives",
+                              "/etc/ld.so.cache",
+                              "/etc/nvcc.profile"};  // Debian's nvcc finds its own parts by it.
   for (const fs::path& program : {kit::nvcc(), kit::host_compiler()})
     paths.insert(paths.end(), {prefix_of(program), prefix_of(fs::canonical(program))});
   for (const std::string& folder : listed_in("LD_LIBRARY_PATH")) paths.emplace_back(folder);
