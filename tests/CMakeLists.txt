@@ -1,9 +1,3 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-# Debian has OpenCV's CMake package only with all of its modules, and the tests need two.
-find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
-find_library(OPENCV_CORE opencv_core REQUIRED)
-find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 include(GoogleTest)
 
 add_library(histeq_test_support STATIC support.cpp)
@@ -32,5 +26,6 @@ add_subdirectory(case_studies)
 add_subdirectory(check)
 add_subdirectory(grade)
 add_subdirectory(library)
+add_subdirectory(platforms)
 add_subdirectory(report)
 add_subdirectory(tool)

@@ -37,6 +37,8 @@ FolderLock take_turn(const Device& gpu) {
   return {folder, FolderLock::kExclusive};
 }
 
+// A GPU in exclusive-process mode allows one worker at a time. There, none outlives its task, and
+// the solution has its round before the piece, not call by call beside it.
 class GpuExaminer {
  public:
   GpuExaminer(const Setting& setting, const std::vector<Piece>& pieces) : setting_(setting) {
@@ -48,6 +50,7 @@ class GpuExaminer {
 
   // Beside other groups, so only a pass counts.
   void check_in_company(Group& group) const {
+    if (is_exclusive()) return;
     for (const Piece& piece : group.pieces) {
       Examination examination = setting_.folder.load(piece);
       if (examination.on_gpu) continue;
@@ -78,12 +81,15 @@ class GpuExaminer {
       group.worker.reset();
       solutions_.reset();
     }
+    if (is_exclusive()) group.worker.reset();
     if (group.worker) group.worker->pause();
     setting_.folder.save(piece, examination);
     if (!examination.awaits_speed()) fs::remove(setting_.module_of(piece));
   }
 
  private:
+  [[nodiscard]] bool is_exclusive() const { return setting_.machine.gpu.is_exclusive; }
+
   // With no pieces, it is for the solutions.
   [[nodiscard]] WorkerOptions options_for(const std::vector<Piece>& pieces) const {
     std::vector<fs::path> modules;
@@ -91,8 +97,8 @@ class GpuExaminer {
       if (fs::exists(setting_.module_of(piece))) modules.push_back(setting_.module_of(piece));
     }
     for (const auto& [name, track] : tracks_)
-      modules.insert(modules.end(),
-                     {track.stopwatch, track.helper, pieces.empty() ? track.solution : ""});
+      modules.insert(modules.end(), {track.stopwatch, track.waiter, track.helper,
+                                     pieces.empty() ? track.solution : ""});
     WorkerOptions options = setting_.sandbox.worker(Backend::gpu, modules);
     if (options.quota)
       options.quota->time *= pieces.empty() ? HUGE_VAL : static_cast<double>(pieces.size());
@@ -123,6 +129,7 @@ class GpuExaminer {
 
   void prove(const Track& track) {
     require_sound_solution(track.stage, sweep(track, track.solution, true, {}, solutions_));
+    if (is_exclusive()) solutions_.reset();
   }
 
   Judgement controlled(const Track& track, Judgement judgement) {
@@ -130,15 +137,31 @@ class GpuExaminer {
     return judgement;
   }
 
+  // Starts the group's worker, unless it has one.
+  std::optional<Failure> run_round(const Piece& piece, const Track& track, Group& group,
+                                   Times& times) {
+    if (!solutions_) solutions_ = std::make_unique<Worker>(options_for({}));
+    const double hold = track.time_hold(*solutions_);
+    std::vector<Lap> ahead;
+    if (is_exclusive()) {
+      while (ahead.size() < Track::kCalls)
+        ahead.push_back(track.time_solution(*solutions_, ahead.size()));
+      solutions_.reset();
+    }
+    const auto solutions_lap = [&](std::size_t job) {
+      return is_exclusive() ? ahead[job] : track.time_solution(*solutions_, job);
+    };
+    if (!group.worker) group.worker = std::make_unique<Worker>(options_for(group.pieces));
+    return track.run_round(*group.worker, setting_.module_of(piece), solutions_lap, hold, times);
+  }
+
   void time(const Piece& piece, const Track& track, Group& group, Examination& examination) {
-    if (!solutions_) prove(track);
     Times times;
     for (unsigned round = 0; round < kMostRounds; ++round) {
       // A process that has seen the contents cannot be given them again.
-      const bool is_fresh = !group.worker || round > 0;
-      if (is_fresh) group.worker = std::make_unique<Worker>(options_for(group.pieces));
-      if (const std::optional<Failure> failure =
-              track.run_round(*group.worker, setting_.module_of(piece), *solutions_, times)) {
+      if (round > 0 || is_exclusive()) group.worker.reset();
+      const bool is_fresh = !group.worker;
+      if (const std::optional<Failure> failure = run_round(piece, track, group, times)) {
         group.worker.reset();
         if (!is_fresh) continue;  // Another stage may have spoilt the process.
         Verdict verdict{.stage = track.stage,
@@ -147,7 +170,13 @@ class GpuExaminer {
         examination.on_gpu = controlled(track, judge(verdict));
         return;
       }
-      if (doubt_in_share(times.ratios) <= kWantedDoubt) break;
+      if (doubt_in_share(times.ratios) <= kWantedDoubt && !times.is_contradicted()) break;
+    }
+    if (times.is_contradicted()) {
+      throw KitError(
+          "the grader's own clock contradicts the {:.1f} us that its process reports: a call took "
+          "{:.0f} us with its copies",
+          median_of(times.own), median_of(times.seen));
     }
     if (doubt_in_share(times.ratios) > kMostDoubt)
       throw KitError("its times stayed noisy over {} rounds: is something else using the machine?",

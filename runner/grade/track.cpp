@@ -1,17 +1,22 @@
 #include "runner/grade/track.hpp"
 
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/parallel.hpp"
 #include "runner/grade/choice.hpp"
+#include "runner/grade/curve.hpp"
 
 namespace histeq::grade {
 namespace {
 
 // The first with the calls that let the stopwatch cover every stream.
 constexpr int kOldestDriver = 12050;
-// One call to load the module and make what the stage keeps, then those that count.
-constexpr std::size_t kCalls = 1 + 7;
+// By what part the hold, and the copies of two processes, may differ from call to call.
+constexpr double kClockSlack = 0.25;
 
 Case timed_case(const Kind& kind) {
   if (!kind.own_sizes.empty()) return {kind.own_sizes.back(), "photo"};
@@ -21,7 +26,29 @@ Case timed_case(const Kind& kind) {
   return {.size = {1280, 720}, .scene = scene, .repeat = std::min(kind.timing.repeat, 16U)};
 }
 
+// With the microseconds that it took by the grader's clock.
+std::pair<Outcome, double> clocked_call(Worker& worker, const Job& job,
+                                        const CallOptions& options) {
+  const auto start = std::chrono::steady_clock::now();
+  Outcome outcome = worker.call(job, options);
+  const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
+  return {std::move(outcome), time.count()};
+}
+
 }  // namespace
+
+// The solution's call shows what the copies cost. Beyond those, only the hold goes unreported.
+void Times::add(Lap piece, Lap solution, double hold) {
+  own.push_back(piece.reported);
+  solutions.push_back(solution.reported);
+  ratios.push_back(piece.reported / solution.reported);
+  seen.push_back(piece.seen);
+  const double copies = solution.seen - solution.reported;
+  const double most = piece.reported + (1 + kClockSlack) * (copies + hold);
+  unexplained.push_back(std::max(piece.seen - most, piece.reported - piece.seen));
+}
+
+bool Times::is_contradicted() const { return median_of(unexplained) > 0; }
 
 std::string why_no_speed(const Machine& machine) {
   if (machine.backend != Backend::gpu) return "it needs a GPU";
@@ -35,6 +62,7 @@ Track::Track(const Setting& setting, const Stage& stage)
       solution(setting.module_of(solution_piece(stage, setting.folder))),
       helper(compile_helper(find_kind(stage.kind), setting.machine.target)),
       stopwatch(compile_own(kit::root() / "benchmarks/stopwatch.cu", "", setting.machine.target)),
+      waiter(compile_own(kit::root() / "benchmarks/wait.cu", "", setting.machine.target)),
       input_(timed_case(find_kind(stage.kind))),
       jobs_(kCalls) {
   const std::size_t first_seed = 1 + kCalls * (&stage - setting.lab.stages.data());
@@ -46,30 +74,47 @@ Track::Track(const Setting& setting, const Stage& stage)
 }
 
 // Changing the input gains nothing when the next call has another, so one look at it is enough.
-Outcome Track::call(Worker& worker, const fs::path& module, std::size_t job) const {
-  return worker.call(with_parts(jobs_[job], {{module, stage.block, helper}}),
-                     {.new_session = job == 0,
-                      .verify_inputs = module != solution && job == kCalls - 1,
-                      .stopwatch = stopwatch,
-                      .for_marks = true});
+std::pair<Outcome, double> Track::call(Worker& worker, const fs::path& module,
+                                       std::size_t job) const {
+  return clocked_call(worker, with_parts(jobs_[job], {{module, stage.block, helper}}),
+                      {.new_session = job == 0,
+                       .verify_inputs = module != solution && job == kCalls - 1,
+                       .stopwatch = stopwatch,
+                       .for_marks = true});
+}
+
+double Track::time_hold(Worker& worker) const {
+  const Job job{{{"unused", Role::input, std::make_shared<const Bytes>(1)}}, {{{}, waiter}}};
+  double least = HUGE_VAL;
+  for (int i = 0; i < 3; ++i) {
+    const auto [outcome, seen] = clocked_call(
+        worker, job,
+        {.new_session = i == 0, .verify_inputs = false, .stopwatch = stopwatch, .for_marks = true});
+    if (!outcome.clean()) throw KitError("the stopwatch failed: {}", outcome.describe());
+    least = std::min(least, seen);
+  }
+  return least;
+}
+
+Lap Track::time_solution(Worker& worker, std::size_t job) const {
+  const auto [outcome, seen] = call(worker, solution, job);
+  if (!outcome.clean())
+    throw KitError("the solution failed while it was timed: {}", outcome.describe());
+  return {outcome.reply.microseconds.at(0), seen};
 }
 
 std::optional<Failure> Track::run_round(Worker& worker, const fs::path& module,
-                                        Worker& solutions_worker, Times& times) const {
+                                        const std::function<Lap(std::size_t)>& solutions_lap,
+                                        double hold, Times& times) const {
   for (std::size_t job = 0; job < kCalls; ++job) {
-    const Outcome theirs = call(solutions_worker, solution, job);
-    if (!theirs.clean())
-      throw KitError("the solution failed while it was timed: {}", theirs.describe());
-    const Outcome own = call(worker, module, job);
+    const Lap theirs = solutions_lap(job);
+    const auto [own, seen] = call(worker, module, job);
     worker.pause();
     if (!own.clean()) return Failure{input_, stage.block, job > 0, own, ""};
     const std::vector<double>& samples = own.reply.microseconds;
     if (own.reply.left_threads || samples.size() != 1 || !(samples[0] > 0))
       throw KitError("it leaves threads running or reports no time, so it cannot be timed fairly");
-    if (job == 0) continue;
-    times.own.push_back(samples[0]);
-    times.solutions.push_back(theirs.reply.microseconds.at(0));
-    times.ratios.push_back(times.own.back() / times.solutions.back());
+    if (job > 0) times.add({samples[0], seen}, theirs, hold);
   }
   return std::nullopt;
 }
