@@ -40,5 +40,15 @@ TEST(Stages, WhoseStreamsRaceInALongQueueAreCaught) {
   EXPECT_THAT(to_text(verdict), HasSubstr("on another stream"));
 }
 
+TEST(Stages, ThatNeedANewerGpuDoNotCompileForAnOlderOne) {
+  for (const char* sum : {"*bins = __reduce_add_sync(~0u, *bins);",
+                          R"(asm("redux.sync.add.u32 %0, %0, -1;" : "+r"(*bins));)"}) {
+    const fs::path file = histogram_with_body(
+        fmt::format("__global__ void sum(std::uint32_t* bins) {{ {} }}", sum), "");
+    EXPECT_TRUE(compile(file, "histogram", Target::only_for(75)).module.empty()) << sum;
+    EXPECT_FALSE(compile(file, "histogram", Target::only_for(80)).module.empty()) << sum;
+  }
+}
+
 }  // namespace
 }  // namespace histeq

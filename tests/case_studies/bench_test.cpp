@@ -27,10 +27,11 @@ std::map<std::string, Tally> run_as_for_a_gpu(const std::string& lab) {
 TEST(EdgesBench, MovesEachOperatorsOwnBytesAndTheChainsOnlyOnce) {
   std::map<std::string, Tally> counts = run_as_for_a_gpu("10");
   const std::size_t pixels = kSmall.pixels();
-  EXPECT_EQ(counts["10_edges/blur"]["upload_bytes"], 0);
-  EXPECT_EQ(counts["10_edges/blur_pageable"]["pageable_bytes"], 2 * pixels);
-  EXPECT_EQ(counts["10_edges/hough_circles_pinned"]["upload_bytes"], 2 * pixels);
-  Tally& chain = counts["10_edges/chain_pinned"];
+  EXPECT_GT(counts.at("10_edges/blur")["threads"], 0);
+  EXPECT_EQ(counts.at("10_edges/blur")["upload_bytes"], 0);
+  EXPECT_EQ(counts.at("10_edges/blur_pageable")["pageable_bytes"], 2 * pixels);
+  EXPECT_EQ(counts.at("10_edges/hough_circles_pinned")["upload_bytes"], 2 * pixels);
+  Tally& chain = counts.at("10_edges/chain_pinned");
   EXPECT_EQ(chain["pageable_bytes"], 0);
   EXPECT_EQ(chain["upload_bytes"], 3 * pixels + kAngles * sizeof(Normal));
   EXPECT_EQ(chain["download_bytes"], pixels + sizeof(Ranking<Line>) + sizeof(Ranking<Circle>));
@@ -47,10 +48,13 @@ TEST(EdgesBench, RefusesToTimeAnOpenCvThatDiffers) {
 
 TEST(CompositorBench, VerifiesTheStarterAndHasFloorsThatMoveTheSameBytes) {
   std::map<std::string, Tally> counts = run_as_for_a_gpu("11");
-  EXPECT_EQ(counts["peer/slow_compositor"]["threads"], counts["peer/slow_compositor"]["blocks"]);
-  EXPECT_GT(counts["floor/in_turn"]["download_bytes"], 0);
+  EXPECT_EQ(counts.at("peer/slow_compositor")["threads"],
+            counts.at("peer/slow_compositor")["blocks"]);
+  EXPECT_GT(counts.at("peer/slow_compositor")["threads"], 0);
+  EXPECT_GT(counts.at("floor/in_turn")["download_bytes"], 0);
   for (const char* floor : {"floor/in_turn", "floor/at_once"})
-    EXPECT_EQ(counts[floor]["download_bytes"], counts["11_compositor/gather"]["download_bytes"]);
+    EXPECT_EQ(counts.at(floor)["download_bytes"],
+              counts.at("11_compositor/gather")["download_bytes"]);
 }
 
 TEST(CaseStudyBench, PrintsCountsAndCpuTimesWithNoGpu) {
