@@ -34,8 +34,7 @@ Machine Machine::best() {
 }
 
 fs::path compile_helper(const Kind& kind, const Target& target) {
-  return kind.helper == nullptr ? fs::path()
-                                : compile_own(kit::root() / kind.helper, "equalize", target);
+  return kind.helper == nullptr ? fs::path() : compile_own(kit::root() / kind.helper, "", target);
 }
 
 Job with_parts(Job job, const std::vector<Part>& parts) {

@@ -16,8 +16,8 @@ fs::path file_of(const Peer& peer) {
 std::optional<Trial> peer_trial(const Kind& kind, const Peer& peer, Target target) {
   const fs::path file = file_of(peer);
   for (const std::string& library : peer.libraries) target.flags.push_back("-l" + library);
-  const fs::path module = peer.libraries.empty() ? compile_own(file, kind.name, target)
-                                                 : compile(file, kind.name, target).module;
+  const fs::path module =
+      peer.libraries.empty() ? compile_own(file, "", target) : compile(file, "", target).module;
   if (module.empty()) return std::nullopt;
   return Trial{std::string("peer/") + peer.name, &kind, kind.make, {{module, kBlockSize}}};
 }
@@ -37,7 +37,7 @@ Trial cub_trial(const Target& target) {
   return {"peer/cub",
           &kind,
           kind.make,
-          {{compile_own(file_of(kind.peers.front()), kind.name, target), kBlockSize}}};
+          {{compile_own(file_of(kind.peers.front()), "", target), kBlockSize}}};
 }
 
 Trial floor_trial(const std::string& name, const Target& target) {

@@ -28,8 +28,7 @@ __global__ void make_table(Workspace* workspace, std::uint32_t count) {
       rest == 0 ? threadIdx.x : __float2uint_rn(below * (255.0f / rest));
 }
 
-void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
-              histeq::Launch launch) {
+void peer(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out, histeq::Launch launch) {
   auto* workspace = static_cast<Workspace*>(launch.scratch);
   std::size_t spare_bytes = launch.scratch_bytes - sizeof(Workspace);
   const int items = static_cast<int>(count);
@@ -38,3 +37,7 @@ void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
   make_table<<<1, kLevels, 0, launch.stream>>>(workspace, count);
   look_up(pixels, items, workspace->levels, out, launch);
 }
+
+// Under a name of its own, so that this file is no stage's answer.
+#define HISTEQ_FUNCTION peer
+#include <histeq/entry.cuh>

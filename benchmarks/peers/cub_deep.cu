@@ -35,8 +35,8 @@ __global__ void make_table(Workspace* workspace, std::uint32_t count) {
   workspace->levels[level] = rest == 0 ? level : (below * 2 * 65535 + rest) / (2 * rest);
 }
 
-void equalize_deep(const std::uint16_t* pixels, std::size_t count, std::uint16_t* out,
-                   histeq::Launch launch) {
+void peer(const std::uint16_t* pixels, std::size_t count, std::uint16_t* out,
+          histeq::Launch launch) {
   constexpr int kBins = kDeepLevels;
   auto* workspace = static_cast<Workspace*>(launch.scratch);
   const int items = static_cast<int>(count);
@@ -55,3 +55,7 @@ void equalize_deep(const std::uint16_t* pixels, std::size_t count, std::uint16_t
   make_table<<<kBins / 256, 256, 0, launch.stream>>>(workspace, count);
   look_up(pixels, items, workspace->levels, out, launch);
 }
+
+// Under a name of its own, so that this file is no stage's answer.
+#define HISTEQ_FUNCTION peer
+#include <histeq/entry.cuh>

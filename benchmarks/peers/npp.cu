@@ -39,13 +39,17 @@ struct Prepared {
   histeq::DeviceBytes buffer;
 };
 
-void histogram(const std::uint8_t* pixels, std::size_t count, std::uint32_t* bins,
-               histeq::Launch launch) {
+void peer(const std::uint8_t* pixels, std::size_t count, std::uint32_t* bins,
+          histeq::Launch launch) {
   const auto& npp = histeq::keep<Prepared>(launch, count, launch.stream);
   check_npp(nppiHistogramEven_8u_C1R_Ctx(pixels, npp.size.width, npp.size,
                                          reinterpret_cast<Npp32s*>(bins), 257, 0, 256,
                                          npp.buffer.get(), npp.context));
 }
-#elif defined(HISTEQ_FUNCTION)
+
+// Under a name of its own, so that this file is no stage's answer.
+#define HISTEQ_FUNCTION peer
+#include <histeq/entry.cuh>
+#elif defined(__NVCC__)
 #error NPP is not installed
 #endif
