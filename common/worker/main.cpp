@@ -65,6 +65,10 @@ bool attempt(Reply& reply, const Work& work) {
 
 Reply serve(Session& session, const Request& request) {
   Reply reply;
+  if (request.options.is_repetition) {
+    attempt(reply, [&] { reply.microseconds = {session.repeat(request.options.verify_outputs)}; });
+    return reply;
+  }
   if (!attempt(reply, [&] { session.set_up(request); })) {
     if (reply.message.ends_with("(cudaErrorMemoryAllocation)"))
       reply.ending = Ending::out_of_memory;

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, role, on_host, start, before, b
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, type, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, arguments, module, helper, block_size, stream)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallOptions, new_session, verify_inputs, poison, stopwatch,
-                                   count_by_line, runs, for_marks)
+                                   count_by_line, runs, for_marks, verify_outputs, is_repetition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, regions, steps, options, upload, ticket)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, other, message)

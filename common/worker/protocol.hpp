@@ -61,6 +61,9 @@ struct CallOptions {
   /// Make one call in all, and time it, with whatever it puts on any stream.
   bool for_marks = false;
   bool verify_outputs = true;  ///< Compare them. Off where nobody has worked out the answer.
+  /// Time the last request's job once more, and nothing else. Its outputs come back only if they
+  /// are to be verified.
+  bool is_repetition = false;
 };
 
 /// From the runner.

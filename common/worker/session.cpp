@@ -178,6 +178,15 @@ double Session::time_for_marks() {
   return microseconds;
 }
 
+double Session::repeat(bool is_last) {
+  const double microseconds = time_once();
+  if (is_last) {
+    finish();
+    read_back();
+  }
+  return microseconds;
+}
+
 bool Session::has_left_threads() const {
   return !request_.regions.front().on_host && usage_of(getpid()).threads > own_threads_;
 }

@@ -35,6 +35,9 @@ class Session final : private Timed {
   /// In place of call(): makes the calls once, and times all that they set going.
   double time_for_marks();
 
+  /// Times the job once more. With `is_last`, its outputs are read back.
+  double repeat(bool is_last);
+
   /// Whether stages that only queue work have started threads which are still there.
   [[nodiscard]] bool has_left_threads() const;
 
