@@ -1,6 +1,6 @@
 add_library(histeq_benchmarks STATIC
-  design_2019.cpp measurements.cpp plan.cpp record.cpp roster.cpp summary.cpp transfers.cpp
-  trial.cpp yardsticks.cpp)
+  design_2019.cpp google_benchmark.cpp measurements.cpp plan.cpp record.cpp roster.cpp summary.cpp
+  transfers.cpp trial.cpp yardsticks.cpp)
 target_link_libraries(histeq_benchmarks
   PUBLIC histeq_reference
   PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json)

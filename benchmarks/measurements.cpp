@@ -11,7 +11,7 @@ namespace histeq {
 namespace {
 
 using SortedJson = nlohmann::json;
-constexpr std::uintmax_t kMostBytes = std::uintmax_t{64} << 20;
+constexpr std::uintmax_t kMostBytes = std::uintmax_t{512} << 20;
 constexpr double kLargestNumber = 1e18;
 
 const SortedJson& member(const SortedJson& object, const char* key) {
@@ -108,6 +108,32 @@ void for_each_in(const SortedJson& file, const char* list, Read read) {
   }
 }
 
+// Format 1 has one entry a trial, with the median as its time. Format 2 has Google Benchmark's
+// repetitions and aggregates, which are brought to that form. One repetition has no aggregates.
+SortedJson summed_up(const SortedJson& file) {
+  SortedJson trials = SortedJson::array();
+  std::map<std::string, std::size_t> places;
+  for_each_in(file, "benchmarks", [&](const SortedJson& entry) {
+    const auto [place, is_new] = places.emplace(text_of(entry, "run_name"), trials.size());
+    if (is_new) trials.push_back({{"name", place->first}});
+    SortedJson& trial = trials[place->second];
+    const std::string statistic =
+        entry.contains("aggregate_name") ? text_of(entry, "aggregate_name") : "";
+    const bool is_alone = statistic.empty() && number_of(entry, "repetitions") <= 1;
+    for (const char* quartile : {"p25", "p75"}) {
+      if (is_alone || statistic == quartile) trial[quartile] = number_of(entry, "real_time");
+    }
+    if (!is_alone && statistic != "median") return;
+    if (trial.contains("samples")) throw InputError("an earlier entry has the same name");
+    trial["samples"] = number_of(entry, "repetitions");
+    for (const char* key :
+         {"real_time", "time_unit", "label", "bytes_per_second", "error_message"}) {
+      if (entry.contains(key)) trial[key] = entry[key];
+    }
+  });
+  return {{"benchmarks", std::move(trials)}};
+}
+
 SortedJson parse_json(std::string_view text) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw InputError("is empty");
   if (text.find('\0') != std::string_view::npos)
@@ -133,9 +159,9 @@ std::map<std::string, std::string> context_of(const SortedJson& file) {
   const SortedJson& format = file["context"]["histeq_format"];
   if (!format.is_number() || format < 1)
     throw InputError("is damaged: its 'histeq_format' is not a positive number");
-  if (format != kResultsFormat) {
-    throw InputError("has format {}, and this kit reads format {}: update the kit", format.dump(),
-                     kResultsFormat);
+  if (format != 1 && format != kResultsFormat) {
+    throw InputError("has format {}, and this kit reads up to format {}: update the kit",
+                     format.dump(), kResultsFormat);
   }
   std::map<std::string, std::string> context;
   for (const auto& item : file["context"].items()) {
@@ -173,7 +199,9 @@ Measurements parse_measurements(std::string_view json, const std::string& origin
     if (!names.insert(entry.name).second) throw InputError("an earlier entry has the same name");
     read.entries.push_back(std::move(entry));
   };
-  for_each_in(file, "benchmarks", [&](const SortedJson& entry) { add(timed_entry(entry)); });
+  const SortedJson summed = read.fact("histeq_format") == "1" ? SortedJson() : summed_up(file);
+  for_each_in(summed.is_null() ? file : summed, "benchmarks",
+              [&](const SortedJson& entry) { add(timed_entry(entry)); });
   for_each_in(file, "simulated", [&](const SortedJson& entry) { add(simulated_entry(entry)); });
   for_each_in(file, "break_even", [&](const SortedJson& entry) {
     auto& frames = read.frames_to_repay[text_of(entry, "subject")];

@@ -11,7 +11,7 @@
 namespace histeq {
 
 /// The `histeq_format` that is written, and the newest that can be read.
-inline constexpr int kResultsFormat = 1;
+inline constexpr int kResultsFormat = 2;
 
 /// One entry. It has times or counts, never both, and neither if there is an error.
 struct Measurement {

@@ -1,14 +1,12 @@
 #include "benchmarks/record.hpp"
 
-#include <benchmark/benchmark.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <set>
-#include <sstream>
 
+#include "benchmarks/google_benchmark.hpp"
 #include "benchmarks/measurements.hpp"
 #include "benchmarks/transfers.hpp"
 #include "common/base/errors.hpp"
@@ -61,17 +59,20 @@ class Series {
  public:
   Series(const Machine& machine, Progress& progress) : meter_(machine), progress_(progress) {}
 
-  Result measure(const Trial& trial) {
+  Result measure(const Trial& trial, const std::function<void(Repetitions&)>& run) {
     const std::string subject = trial.subject + (trial.whole ? "/whole" : "");
-    Result result{trial, "skipped after an earlier failure"};
+    Repetitions repetitions({trial, "skipped after an earlier failure"});
+    bool is_within_limits = true;
     try {
-      if (!failed_.contains(subject)) result = meter_.measure(trial);
-      if (!result.error.empty()) failed_.insert(subject);
+      if (!failed_.contains(subject)) repetitions = meter_.prepare(trial);
     } catch (const InputError& past_its_limit) {
-      result.error = past_its_limit.what();
+      repetitions = Repetitions({trial, past_its_limit.what()});
+      is_within_limits = false;
     }
+    run(repetitions);
+    if (is_within_limits && !repetitions.result().error.empty()) failed_.insert(subject);
     progress_.step(trial.name());
-    return result;
+    return repetitions.result();
   }
 
  private:
@@ -92,31 +93,9 @@ std::vector<Result> simulate(const std::vector<const Trial*>& trials, const Mach
     Series series(machine, progress);
     for (const std::size_t i :
          std::next(by_subject.begin(), static_cast<std::ptrdiff_t>(subject))->second)
-      results[i] = series.measure(*trials[i]);
+      results[i] = series.measure(*trials[i], &Repetitions::run_all);
   });
   return results;
-}
-
-// Google Benchmark gets one iteration, the median: its own statistics would take five entries.
-void report(const Result& result, benchmark::State& state) {
-  if (!result.error.empty()) {
-    state.SkipWithError(result.error.c_str());
-    return;
-  }
-  while (state.KeepRunning()) state.SetIterationTime(result.median() * 1e-6);
-  state.counters["p25"] = result.quantile(0.25);
-  state.counters["p75"] = result.quantile(0.75);
-  state.counters["samples"] = static_cast<double>(result.samples.size());
-  if (result.bytes > 0) state.SetBytesProcessed(static_cast<std::int64_t>(result.bytes));
-  state.SetLabel(result.clock());
-}
-
-void register_trial(const Trial& trial, const std::function<Result()>& measure) {
-  benchmark::RegisterBenchmark(trial.name().c_str(),
-                               [measure](benchmark::State& state) { report(measure(), state); })
-      ->UseManualTime()
-      ->Iterations(1)
-      ->Unit(benchmark::kMicrosecond);
 }
 
 Json to_json(const BreakEven& even) {
@@ -128,33 +107,52 @@ Json to_json(const BreakEven& even) {
           {"frames", even.frames ? Json(*even.frames) : Json()}};
 }
 
-Json run_registered() {
-  std::ostringstream text;
-  benchmark::JSONReporter reporter;
-  reporter.SetOutputStream(&text);
-  benchmark::RunSpecifiedBenchmarks(&reporter, ".");
-  benchmark::ClearRegisteredBenchmarks();
-  return Json::parse(text.str());
+std::string to_text(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-// An entry a line keeps the file small, and its diffs readable.
-std::string to_text(const Json& json) {
-  const auto dump = [](const Json& value, int indent) {
-    return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+// Google Benchmark's entries. One a line keeps the file small, and its diffs readable.
+class Entries {
+ public:
+  explicit Entries(bool aggregates_only) : aggregates_only_(aggregates_only) {}
+
+  void run(Repetitions& repetitions) {
+    Json entries = run_benchmark(repetitions);
+    for (Json& entry : entries) {
+      if (aggregates_only_ && entries.size() > 1 && entry["run_type"] != "aggregate") continue;
+      entry["family_index"] = families_;
+      for (const char* key : {"real_time", "cpu_time", "bytes_per_second"}) {
+        // To nanoseconds. The coefficient of variation is a fraction.
+        const double scale = entry.value("aggregate_name", "") == "cv" ? 1e6 : 1e3;
+        if (entry.contains(key)) entry[key] = std::round(entry[key].get<double>() * scale) / scale;
+      }
+      lines_.push_back(to_text(entry));
+    }
+    ++families_;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& lines() const { return lines_; }
+
+ private:
+  bool aggregates_only_;
+  unsigned families_ = 0;
+  std::vector<std::string> lines_;
+};
+
+// A phase is one part of a new process's first frame, so all were timed together beforehand.
+Repetitions replay(const Result& phase) {
+  const auto next = [samples = phase.samples, i = std::size_t{0}](bool) mutable {
+    return samples.at(i++);
   };
-  std::string text = "{\n\"context\": " + dump(json["context"], 1);
-  for (const char* list : {"benchmarks", "simulated", "break_even"}) {
-    std::vector<std::string> lines;
-    for (const Json& entry : json[list]) lines.push_back(dump(entry, -1));
-    text += fmt::format(",\n\"{}\": [\n{}\n]", list, fmt::join(lines, ",\n"));
-  }
-  return text + "\n}\n";
+  Trial trial = phase.trial;
+  trial.runs = 0;
+  return Repetitions({trial}, {static_cast<unsigned>(phase.samples.size()), next});
 }
 
-void round_to_nanoseconds(Json& entry) {
-  for (const char* key : {"real_time", "cpu_time", "p25", "p75", "bytes_per_second"}) {
-    if (entry.contains(key)) entry[key] = std::round(entry[key].get<double>() * 1000) / 1000;
-  }
+std::vector<std::string> names_of(const std::vector<Trial>& trials) {
+  std::vector<std::string> names;
+  for (const Trial& trial : trials) names.push_back(trial.name());
+  return names;
 }
 
 }  // namespace
@@ -167,37 +165,58 @@ std::string cpu_name() {
   return "unknown";
 }
 
+std::vector<std::string> list_sweep(const std::vector<Trial>& trials, const std::string& filter) {
+  std::vector<std::string> names = choose_benchmarks(names_of(trials), filter);
+  std::erase(names, "");
+  return names;
+}
+
 Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
-                    const Provenance& provenance) {
-  Record record;
+                    const Provenance& provenance, const BenchmarkFlags& flags) {
+  Json context = benchmark_context();
+  add_context(context, machine, provenance);
   // First, while no other worker holds the GPU awake.
   const std::vector<Result> phases = measure_phases(trials, machine);
-  Progress progress("measuring", trials.size());
+  std::vector<std::string> names = names_of(trials);
+  for (const Result& phase : phases) names.push_back(phase.trial.name());
+  names = choose_benchmarks(names, flags.filter);
   std::vector<const Trial*> counted;
-  Series timed(machine, progress);
-  for (const Trial& trial : trials) {
-    if (machine.backend == Backend::gpu || trial.parts.empty()) {
-      register_trial(trial, [&] { return record.results.emplace_back(timed.measure(trial)); });
+  std::vector<Trial> timed;
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (names[i].empty()) continue;
+    if (machine.backend != Backend::gpu && !trials[i].parts.empty()) {
+      counted.push_back(&trials[i]);
     } else {
-      counted.push_back(&trial);
+      timed.push_back(trials[i]);
+      if (flags.repetitions != 0) timed.back().runs = flags.repetitions;
     }
   }
-  record.results = simulate(counted, machine, progress);
-  Json simulated = Json::array();
+
+  Progress progress("measuring", counted.size() + timed.size());
+  Record record{simulate(counted, machine, progress)};
+  std::vector<std::string> simulated;
   for (const Result& result : record.results) {
-    simulated.push_back(
-        {{"name", result.trial.name()}, {"error", result.error}, {"counts", result.counts}});
+    simulated.push_back(to_text(
+        {{"name", result.trial.name()}, {"error", result.error}, {"counts", result.counts}}));
   }
-  for (const Result& phase : phases)
-    register_trial(phase.trial, [&] { return record.results.emplace_back(phase); });
-  Json json = run_registered();
-  add_context(json["context"], machine, provenance);
-  for (Json& entry : json["benchmarks"]) round_to_nanoseconds(entry);
-  json["simulated"] = simulated;
-  json["break_even"] = Json::array();
+  Entries entries(flags.aggregates_only);
+  Series series(machine, progress);
+  for (const Trial& trial : timed)
+    record.results.push_back(series.measure(trial, [&](Repetitions& each) { entries.run(each); }));
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    if (names[trials.size() + i].empty()) continue;
+    Repetitions repetitions = replay(phases[i]);
+    entries.run(repetitions);
+    record.results.push_back(phases[i]);
+  }
+  std::vector<std::string> evens;
   for (const BreakEven& even : find_break_evens(record.results))
-    json["break_even"].push_back(to_json(even));
-  record.json = to_text(json);
+    evens.push_back(to_text(to_json(even)));
+  record.json = fmt::format(
+      "{{\n\"context\": {},\n\"benchmarks\": [\n{}\n],\n\"simulated\": [\n{}\n],\n\"break_even\": "
+      "[\n{}\n]\n}}\n",
+      to_text(context, 1), fmt::join(entries.lines(), ",\n"), fmt::join(simulated, ",\n"),
+      fmt::join(evens, ",\n"));
   record.csv = to_csv(parse_measurements(record.json, "the new results file"));
   return record;
 }

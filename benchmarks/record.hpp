@@ -20,9 +20,21 @@ struct Provenance {
   bool solutions = false;  ///< Whose files were measured.
 };
 
+/// Google Benchmark's options of the same names.
+struct BenchmarkFlags {
+  std::string filter =
+      ".";  ///< A regular expression for the names to run; after `-`, to leave out.
+  unsigned repetitions = 0;      ///< Of each trial, or 0 to let its length decide.
+  bool aggregates_only = false;  ///< Leave the single repetitions out of the file.
+};
+
+/// The names of the trials that `filter` chooses, as the results would have them.
+std::vector<std::string> list_sweep(const std::vector<Trial>& trials, const std::string& filter);
+
 /// Measures the trials, showing progress. A subject that fails is not tried again.
+/// @throws InputError if the filter is faulty, or chooses nothing.
 Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
-                    const Provenance& provenance);
+                    const Provenance& provenance, const BenchmarkFlags& flags = {});
 
 /// The processor's own name.
 std::string cpu_name();

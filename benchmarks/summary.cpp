@@ -91,6 +91,8 @@ class Timings {
             best(std::string("floor/") + trial.kind->floor, trial.input.scene, trial.input.size)) {
       least += (floor->median() - least) * static_cast<double>(result.bytes) /
                static_cast<double>(floor->bytes);
+    } else if (trial.kind->floor != std::string_view("launch")) {
+      return "";
     }
     return fmt::format("{:.0f}%", 100 * least / result.median());
   }

@@ -34,10 +34,13 @@ const Result* find(const std::vector<Result>& results, const std::string& subjec
   return found == results.end() ? nullptr : &*found;
 }
 
+const Result* tuned_beside(const std::vector<Result>& results, const Result& result) {
+  return find(results, std::string("peer/tuned_") + result.trial.kind->name, result.trial.input);
+}
+
 // Microseconds that a frame saves against the CPU.
 double saving(const std::vector<Result>& results, const Result& result) {
-  const Result* cpu =
-      find(results, std::string("peer/tuned_") + result.trial.kind->name, result.trial.input);
+  const Result* cpu = tuned_beside(results, result);
   return cpu == nullptr ? 0 : per_frame(*cpu) - per_frame(result);
 }
 
@@ -81,12 +84,16 @@ std::vector<BreakEven> find_break_evens(const std::vector<Result>& results) {
   if (phase == results.end()) return {};
   const Case& input = phase->trial.input;
   double cold = 0;
-  for (const char* name : {"context", "first_launch"})
-    cold += find(results, std::string(kPhasePrefix) + name, input)->median();
+  for (const char* name : {"context", "first_launch"}) {
+    const Result* part = find(results, std::string(kPhasePrefix) + name, input);
+    if (part == nullptr) return {};  // A filter left it out.
+    cold += part->median();
+  }
 
   std::vector<BreakEven> found;
   for (const Result& result : results) {
     if (!is_frame_stage(result) || &result != find(results, result.trial.subject, input)) continue;
+    if (tuned_beside(results, result) == nullptr) continue;
     BreakEven even{result.trial.subject,
                    {},
                    input.size,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -11,32 +10,39 @@ namespace histeq {
 namespace {
 
 constexpr Seconds kTrialLimit{120};
-constexpr std::size_t kMostCpuSamples = 21;
+constexpr unsigned kUsualRuns = 21;
 constexpr double kCpuBudgetMicroseconds = 60'000;
+// Kernels this long hardly vary, and 21 runs of each would take most of a sweep's time.
+constexpr double kLongMicroseconds = 2000;
+constexpr unsigned kLongRuns = 5;
 
-std::vector<double> time_reference(const Trial& trial, const Job& job) {
+Repeatable prepare_reference(const Trial& trial, const Job& job) {
+  const auto out = std::make_shared<Bytes>(job.buffers.back().data->size());
   const auto run = trial.tuned ? trial.kind->run_tuned : trial.kind->run_reference;
-  Bytes out(job.buffers.back().data->size());
-  if (trial.tuned || trial.runs != 0) run(job, out);
-  std::vector<double> samples;
-  const auto wants_more = [&] {
-    if (trial.runs != 0) return samples.size() < trial.runs;
-    return samples.size() < kMostCpuSamples &&
-           std::reduce(samples.begin(), samples.end()) < kCpuBudgetMicroseconds;
+  const auto time_once = [=, is_tuned = trial.tuned, name = trial.name()](bool is_last) {
+    const double time = microseconds_of([&] { run(job, *out); });
+    if (is_last && is_tuned && *out != *job.buffers.back().data)
+      throw KitError("{} differs from the plain reference", name);
+    return time;
   };
-  while (wants_more()) {
-    const auto start = std::chrono::steady_clock::now();
-    run(job, out);
-    samples.push_back(
-        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-            .count());
-  }
-  if (trial.tuned && out != *job.buffers.back().data)
-    throw KitError("{} differs from the plain reference", trial.name());
-  return samples;
+  if (trial.tuned) time_once(false);  // Its threads start.
+  const double first = time_once(false);
+  // Plain code that takes the whole budget has nothing to warm up, and is not run twice.
+  if (first >= kCpuBudgetMicroseconds && !trial.tuned && trial.runs == 0)
+    return {1, [first](bool) { return first; }};
+  return {static_cast<unsigned>(
+              std::min<double>(std::ceil(kCpuBudgetMicroseconds / first), kUsualRuns)),
+          time_once};
 }
 
 }  // namespace
+
+double microseconds_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
+}
 
 std::string Trial::name() const {
   std::string text = fmt::format("{}/{}/{}", subject, input.scene, to_string(input.size));
@@ -47,8 +53,10 @@ std::string Trial::name() const {
 }
 
 double Result::quantile(double fraction) const {
-  return samples.at(
-      static_cast<std::size_t>(std::lround(fraction * static_cast<double>(samples.size() - 1))));
+  const double place = fraction * static_cast<double>(samples.size() - 1);
+  return std::lerp(samples.at(static_cast<std::size_t>(place)),
+                   samples.at(static_cast<std::size_t>(std::ceil(place))),
+                   place - std::floor(place));
 }
 
 const char* Result::clock() const {
@@ -59,7 +67,29 @@ const char* Result::clock() const {
   return trial.kind->moves_frames() ? "host_to_host" : "device";
 }
 
-Meter::Meter(Machine machine) : machine_(std::move(machine)), options_{.verify_inputs = false} {
+Repetitions::Repetitions(Result result, Repeatable work)
+    : result_(std::move(result)), work_(std::move(work)) {
+  if (work_.count != 0 && result_.trial.runs != 0) work_.count = result_.trial.runs;
+}
+
+double Repetitions::run_next() try {
+  if (!result_.error.empty()) return 0;
+  std::vector<double>& samples = result_.samples;
+  const double time = work_.time_once(samples.size() + 1 == work_.count);
+  samples.insert(std::ranges::upper_bound(samples, time), time);
+  return time;
+} catch (const InputError& failure) {
+  result_.error = failure.what();
+  result_.samples.clear();
+  return 0;
+}
+
+void Repetitions::run_all() {
+  while (result_.error.empty() && result_.samples.size() < work_.count) run_next();
+}
+
+Meter::Meter(Machine machine)
+    : machine_(std::move(machine)), options_{.verify_inputs = false, .runs = 1} {
   if (machine_.backend == Backend::gpu) {
     options_.stopwatch = compile_own(kit::root() / "benchmarks/stopwatch.cu", "", machine_.target);
   }
@@ -90,21 +120,38 @@ Outcome Meter::call(const Job& job) {
   return is_fresh || !outcome.mismatch ? outcome : call(job);
 }
 
+double Meter::repeat(const Job& job, bool is_last) {
+  if (!worker_) throw KitError("no trial is prepared");
+  CallOptions options = options_;
+  options.is_repetition = true;
+  options.verify_outputs = is_last;
+  const Outcome outcome = worker_->call(job, options);
+  if (outcome.clean()) return outcome.reply.microseconds.at(0);
+  worker_.reset();
+  throw InputError("{}", outcome.describe());
+}
+
+Repetitions Meter::prepare(const Trial& trial) {
+  const Job bare = trial.adapt ? trial.adapt(job_for(trial)) : job_for(trial);
+  Result result{.trial = trial, .bytes = bytes_moved(bare)};
+  if (trial.parts.empty())
+    return Repetitions(
+        result, trial.time_on_cpu ? trial.time_on_cpu(bare) : prepare_reference(trial, bare));
+  const Job job = with_parts(bare, trial.parts);
+  Outcome outcome = call(job);
+  if (!outcome.clean()) return Repetitions({trial, outcome.describe()});
+  result.first_call = outcome.reply.first_call_microseconds;
+  result.counts = std::move(outcome.reply.observations.total);
+  if (outcome.reply.microseconds.empty()) return Repetitions(result);
+  return Repetitions(result,
+                     {outcome.reply.microseconds[0] > kLongMicroseconds ? kLongRuns : kUsualRuns,
+                      [this, job](bool is_last) { return repeat(job, is_last); }});
+}
+
 Result Meter::measure(const Trial& trial) {
-  const Job job = trial.adapt ? trial.adapt(job_for(trial)) : job_for(trial);
-  options_.runs = trial.runs;
-  Result result{.trial = trial, .bytes = bytes_moved(job)};
-  if (trial.parts.empty()) {
-    result.samples = trial.time_on_cpu ? trial.time_on_cpu(job) : time_reference(trial, job);
-  } else if (Outcome outcome = call(with_parts(job, trial.parts)); outcome.clean()) {
-    result.samples = std::move(outcome.reply.microseconds);
-    result.first_call = outcome.reply.first_call_microseconds;
-    result.counts = std::move(outcome.reply.observations.total);
-  } else {
-    result.error = outcome.describe();
-  }
-  std::ranges::sort(result.samples);
-  return result;
+  Repetitions repetitions = prepare(trial);
+  repetitions.run_all();
+  return repetitions.result();
 }
 
 Bytes Meter::last_output() const {

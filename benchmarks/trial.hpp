@@ -8,6 +8,16 @@
 
 namespace histeq {
 
+/// Work that is warmed up, and can be timed again and again.
+struct Repeatable {
+  unsigned count = 0;  ///< How many runs suit its length.
+  /// Microseconds for one run. With `true`, its output is verified. @throws InputError if it fails.
+  std::function<double(bool is_last)> time_once = {};
+};
+
+/// Microseconds that `work` takes, by the wall clock.
+double microseconds_of(const std::function<void()>& work);
+
 /// One subject on one input.
 struct Trial {
   std::string subject;                 ///< `LAB/STAGE`, `peer/NAME` or `floor/NAME`.
@@ -22,9 +32,8 @@ struct Trial {
 
   /// If set, turns what `make` made into the job that runs. Trials can so share a costly job.
   std::function<Job(const Job&)> adapt = {};
-  /// If set, and there are no parts, gives the samples in place of the reference.
-  /// @throws InputError.
-  std::function<std::vector<double>(const Job&)> time_on_cpu = {};
+  /// If set, and there are no parts, is timed in place of the reference. @throws InputError.
+  std::function<Repeatable(const Job&)> time_on_cpu = {};
 
   /// `SUBJECT/SCENE/WxH`, then the block size, `whole` and `frames:N` where they apply.
   [[nodiscard]] std::string name() const;
@@ -41,7 +50,7 @@ struct Result {
   /// By the wall clock, the call that began the session.
   double first_call = 0;
 
-  /// The sample that `fraction` of the samples lie below.
+  /// The time that `fraction` of the samples lie below, between two of them if need be.
   [[nodiscard]] double quantile(double fraction) const;
   /// The time that is reported.
   [[nodiscard]] double median() const { return quantile(0.5); }
@@ -49,11 +58,38 @@ struct Result {
   [[nodiscard]] const char* clock() const;
 };
 
+/// A trial whose timed runs are yet to be made, one at a time.
+class Repetitions {
+ public:
+  /// Adds the runs of `work` to `result`: as many as its trial asks for, or else as suit the work.
+  explicit Repetitions(Result result, Repeatable work = {});
+
+  /// How many there are in all.
+  [[nodiscard]] unsigned count() const { return work_.count; }
+
+  /// Makes one. @returns its microseconds, or 0 once the result has an error.
+  double run_next();
+
+  /// Makes those that are left.
+  void run_all();
+
+  /// So far.
+  [[nodiscard]] const Result& result() const { return result_; }
+
+ private:
+  Result result_;
+  Repeatable work_;
+};
+
 /// Runs trials, keeping the worker and the last input from one to the next.
 class Meter {
  public:
   /// With the simulator as the machine, only CPU trials get times.
   explicit Meter(Machine machine);
+
+  /// Warms a trial up. Its repetitions must be run before the next is prepared.
+  /// @throws InputError for an input that is past the subject's limits.
+  Repetitions prepare(const Trial& trial);
 
   /// Runs a trial, and verifies the output of its last run.
   Result measure(const Trial& trial);
@@ -64,6 +100,7 @@ class Meter {
  private:
   const Job& job_for(const Trial& trial);
   Outcome call(const Job& job);
+  double repeat(const Job& job, bool is_last);
 
   Machine machine_;
   CallOptions options_;

@@ -1,6 +1,8 @@
 // The runner as it is called from a shell, with no GPU.
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "benchmarks/measurements.hpp"
 #include "reference/plain.hpp"
 #include "tests/support.hpp"
 
@@ -38,7 +40,9 @@ TEST_F(Commands, BadUsageExitsWithTwoAndSaysWhy) {
 }
 
 TEST_F(Commands, DemoRunsTheKernelsAndDrawsItsPictures) {
+  write_file(folder / "demo/after.png", "the user's");
   const Ran ran = histeq({"demo", "=hazy.png"});
+  EXPECT_EQ(read_file(folder / "demo/after-earlier.png"), "the user's");
   EXPECT_EQ(ran.status, 0) << ran.errors;
   EXPECT_THAT(ran.output,
               testing::ContainsRegex("01_global_atomics/apply +=hazy.png +61x47/256 +4 .* 2,867 "));
@@ -52,16 +56,70 @@ TEST_F(Commands, BenchGivesCountsAndCpuTimesAndKeepsEarlierResults) {
   const Command bench{"bench", "01/histogram", "--solutions", "--images", "=hazy.png"};
   ASSERT_EQ(histeq(bench).status, 0);
   const auto json = nlohmann::json::parse(read_file(folder / "results.json"));
-  ASSERT_EQ(json["benchmarks"].size(), 2U);
-  EXPECT_THAT(json["benchmarks"][0]["name"].get<std::string>(),
+  EXPECT_THAT(json["benchmarks"].front()["name"].get<std::string>(),
               testing::StartsWith("peer/cpu_histogram/=hazy.png/61x47"));
-  EXPECT_THAT(json["benchmarks"][1]["name"].get<std::string>(),
+  EXPECT_THAT(json["benchmarks"].back()["name"].get<std::string>(),
               testing::StartsWith("peer/tuned_histogram/=hazy.png/61x47"));
   EXPECT_EQ(json["simulated"][0]["counts"]["global_atomics"], pixels.size());
   EXPECT_EQ(json["context"]["seed"], kDefaultSeed);
   EXPECT_THAT(read_file(folder / "results.csv"),
               HasSubstr(R"("01_global_atomics/histogram","'=hazy.png",61,47,256,0,1,none,,,)"));
   EXPECT_THAT(histeq(bench).output, HasSubstr("Wrote results-2.json"));
+}
+
+TEST_F(Commands, BenchTakesGoogleBenchmarksFilterAndRepetitions) {
+  const auto bench = [&](const char* filter, const char* option) {
+    return histeq({"bench", "01/histogram", "--solutions", "--images", "=hazy.png", filter, option,
+                   "--benchmark_out=r"});
+  };
+  ASSERT_EQ(bench("--benchmark_filter=^peer/cpu", "--benchmark_repetitions=4").status, 0);
+  const auto json = nlohmann::json::parse(read_file(folder / "r"));
+  const std::string name = "peer/cpu_histogram/=hazy.png/61x47/iterations:1/manual_time";
+  std::map<std::string, std::multiset<double>> times;
+  for (const auto& entry : json["benchmarks"])
+    times[entry["name"]].insert(entry["real_time"].get<double>());
+  const std::vector<double> runs(times[name].begin(), times[name].end());
+  ASSERT_EQ(runs.size(), 4U);
+  const Measurements read = parse_measurements(read_file(folder / "r"), "");
+  ASSERT_EQ(read.entries.size(), 1U);
+  EXPECT_THAT(times[name + "_median"], testing::ElementsAre(read.entries[0].median));
+  EXPECT_NEAR(read.entries[0].median, (runs[1] + runs[2]) / 2, 0.002);
+  EXPECT_NEAR(read.entries[0].p25, (runs[0] + 3 * runs[1]) / 4, 0.002);
+  EXPECT_EQ(read.entries[0].samples, 4U);
+
+  EXPECT_EQ(bench("--benchmark_filter=-tuned|^01", "--benchmark_list_tests").output, name + "\n");
+  EXPECT_THAT(bench("--benchmark_filter=moon", "--benchmark_repetitions=1").errors,
+              HasSubstr("Failed to match"));
+  EXPECT_EQ(bench("--benchmark_filter=(", "--benchmark_repetitions=1").status, 2);
+}
+
+TEST_F(Commands, BenchReplacesOnlyTheCsvThatItWroteItself) {
+  write_file(folder / "lab2.csv", "marks");
+  const Command bench{"bench",     "01/histogram",           "--solutions", "--images",
+                      "=hazy.png", "--benchmark_filter=cpu", "-o",          "lab2.json"};
+  for (int again = 0; again < 2; ++again)
+    EXPECT_THAT(histeq(bench).output, HasSubstr("Wrote lab2.json and lab2-2.csv"));
+  EXPECT_EQ(read_file(folder / "lab2.csv"), "marks");
+  EXPECT_EQ(read_file(folder / "lab2-2.csv"),
+            to_csv(parse_measurements(read_file(folder / "lab2.json"), "")));
+}
+
+TEST_F(Commands, RunsAtOnceKeepEachResult) {
+  const char* script = R"(for i in 1 2 3; do "$0" edges =hazy.png &
+"$0" bench 01/histogram --solutions --images =hazy.png --benchmark_filter=cpu & done; wait)";
+  const Finished ran =
+      run({"env", "-C", folder, "sh", "-c", script, kit::programs() / "histeq"}, Seconds(300));
+  for (const char* name : {"edges-3.png", "results-3.json", "results-3.csv"})
+    EXPECT_TRUE(fs::exists(folder / name)) << name << ran.output;
+}
+
+TEST_F(Commands, OutputThatCannotBeWrittenIsAFailure) {
+  const Finished ran =
+      run({"sh", "-c", R"("$0" check 01/table --solutions --on sim --json >/dev/full; echo $?)",
+           kit::programs() / "histeq"},
+          Seconds(300));
+  EXPECT_THAT(ran.output,
+              testing::AllOf(HasSubstr("No space left on device"), testing::EndsWith("\n2\n")));
 }
 
 TEST_F(Commands, BenchNamesASizePastAStagesLimitAndMeasuresTheRest) {

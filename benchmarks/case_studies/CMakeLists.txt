@@ -3,10 +3,7 @@ target_sources(histeq_benchmarks PRIVATE
 target_link_libraries(histeq_benchmarks PRIVATE ${CMAKE_DL_LIBS})
 
 # OpenCV is only a peer. It lives in a module, so that the runner neither needs it nor waits for it
-# to load. Debian has its CMake package only with all of its modules, and this needs two.
-find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
-find_library(OPENCV_CORE opencv_core)
-find_library(OPENCV_IMGPROC opencv_imgproc)
+# to load.
 if(OPENCV_INCLUDE_DIR AND OPENCV_CORE AND OPENCV_IMGPROC)
   add_library(histeq-opencv MODULE opencv_module.cpp)
   target_include_directories(histeq-opencv SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")

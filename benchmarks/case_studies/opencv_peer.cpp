@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 
-#include <chrono>
-#include <numeric>
+#include <algorithm>
+#include <cmath>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -12,8 +12,8 @@
 namespace histeq {
 namespace {
 
-constexpr std::size_t kLeastSamples = 3;
-constexpr std::size_t kMostSamples = 101;
+constexpr double kLeastSamples = 3;
+constexpr double kMostSamples = 101;
 constexpr double kBudgetMicroseconds = 100'000;
 
 fs::path module_path() { return kit::programs() / "histeq-opencv.so"; }
@@ -29,28 +29,25 @@ std::unique_ptr<OpenCvChain> open_opencv(Size size, const Bytes& rgb, Search sea
   return std::unique_ptr<OpenCvChain>(open(size, rgb.data(), search, usable_cores()));
 }
 
-std::vector<double> time_opencv(Size size, const std::vector<Job>& chain,
-                                std::optional<std::size_t> link) {
-  const auto peer = open_opencv(size, *chain[kGrayLink].buffers[0].data, Search::usual(size));
+Repeatable time_opencv(Size size, const std::vector<Job>& chain, std::optional<std::size_t> link) {
+  const std::shared_ptr<OpenCvChain> peer =
+      open_opencv(size, *chain[kGrayLink].buffers[0].data, Search::usual(size));
   for (std::size_t before = 0; before < std::min(link.value_or(0), kLinesLink); ++before)
     peer->run(before);
-  const auto run = [&] { link ? peer->run(*link) : peer->run_all(); };
-  run();  // Its threads start, and its outputs are allocated.
-  std::vector<double> samples;
-  while (samples.size() < kLeastSamples ||
-         (samples.size() < kMostSamples &&
-          std::reduce(samples.begin(), samples.end()) < kBudgetMicroseconds)) {
-    const auto start = std::chrono::steady_clock::now();
-    run();
-    samples.push_back(
-        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-            .count());
-  }
-  for (std::size_t each = 0; each < kCirclesLink; ++each) {
-    if (link.value_or(each) == each && peer->output(each) != *chain[each].buffers.back().data)
-      throw InputError("this OpenCV's {} differs from the reference", kChainKinds.at(each));
-  }
-  return samples;
+  const auto time_once = [=](bool is_last) {
+    const double time = microseconds_of([&] { link ? peer->run(*link) : peer->run_all(); });
+    for (std::size_t each = 0; is_last && each < kCirclesLink; ++each) {
+      if (link.value_or(each) == each && peer->output(each) != *chain[each].buffers.back().data)
+        throw InputError("this OpenCV's {} differs from the reference", kChainKinds.at(each));
+    }
+    return time;
+  };
+  // Its threads start and its outputs are allocated, which slows a short run down.
+  double first = time_once(true);
+  if (first < kBudgetMicroseconds) first = time_once(false);
+  return {static_cast<unsigned>(
+              std::clamp(std::ceil(kBudgetMicroseconds / first), kLeastSamples, kMostSamples)),
+          time_once};
 }
 
 }  // namespace histeq

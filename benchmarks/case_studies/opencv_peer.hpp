@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include "benchmarks/trial.hpp"
 
 #include "reference/case_studies/kinds.hpp"
 
@@ -26,10 +27,9 @@ bool has_opencv();
 /// OpenCV on all cores, for rows of R, G, B that must outlive it. @throws KitError.
 std::unique_ptr<OpenCvChain> open_opencv(Size size, const Bytes& rgb, Search search);
 
-/// Microseconds for one link of `chain`, or for all. Every output but the circles, which OpenCV
+/// Prepares to time one link of `chain`, or all. Every output but the circles, which OpenCV
 /// finds by a rule of its own, is compared with the reference's. @throws InputError if one differs.
-std::vector<double> time_opencv(Size size, const std::vector<Job>& chain,
-                                std::optional<std::size_t> link);
+Repeatable time_opencv(Size size, const std::vector<Job>& chain, std::optional<std::size_t> link);
 
 /// The one symbol of the module.
 extern "C" OpenCvChain* histeq_opencv(Size size, const std::uint8_t* rgb, Search search,

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "benchmarks/case_studies/studies.hpp"
-#include "benchmarks/record.hpp"
+#include "benchmarks/measurements.hpp"
 #include "benchmarks/summary.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -27,14 +27,48 @@ Sweep sweep_for(const BenchCommand& command) {
   return sweep;
 }
 
-// Earlier results are replaced only when the user names them.
-fs::path output_for(const BenchCommand& command) {
-  if (!command.output.empty()) {
-    if (fs::path(command.output).extension() != ".json")
-      throw InputError("-o must name a .json file; the CSV goes beside it");
-    return command.output;
+// The CSV that was written with the results in a file, if that is what the file holds.
+std::optional<std::string> csv_of(const fs::path& json) try {
+  return to_csv(parse_measurements(read_results_text(json), ""));
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+// The user names only the JSON file. So a CSV is replaced only if it was written with the results
+// that are being replaced, and has not been edited.
+fs::path save_csv_beside(const fs::path& json, const std::optional<std::string>& earlier,
+                         const std::string& csv) {
+  const std::string stem = fs::path(json).replace_extension();
+  for (int number = 1;; ++number) {
+    fs::path path = number == 1 ? stem + ".csv" : fmt::format("{}-{}.csv", stem, number);
+    if (create_file(path, csv)) return path;
+    if (earlier && fs::is_regular_file(path) && read_file(path, earlier->size() + 1) == earlier) {
+      save_file(path, csv);
+      return path;
+    }
   }
-  return unused_name("results", {".json", ".csv"});
+}
+
+// Earlier results are replaced only when the user names them. Returns the files' names.
+std::string save_record(const BenchCommand& command, const Record& record) {
+  if (!command.bare_output.empty()) {
+    save_file(command.bare_output, record.json);
+    return display(command.bare_output);
+  }
+  fs::path json = command.output;
+  fs::path csv;
+  if (json.empty()) {
+    json = write_under_new_name("results", {".json", ".csv"}, [&](const fs::path& path) {
+      csv = fs::path(path).replace_extension(".csv");
+      write_file(path, record.json);
+      write_file(csv, record.csv);
+    });
+  } else {
+    const std::optional<std::string> earlier = csv_of(json);
+    save_file(json, record.json);
+    csv = save_csv_beside(json, earlier, record.csv);
+  }
+  return fmt::format("{} and {}", display(json), display(csv));
 }
 
 // Returns whether all is well.
@@ -60,18 +94,22 @@ int run_bench(const BenchCommand& command) {
   const std::vector<Lab> course = read_course();
   const std::vector<Stage> stages =
       with_gray_for_chain(course, select_stages(course, command.selection.stages));
-  const fs::path output = output_for(command);
+  if (!command.output.empty() && fs::path(command.output).extension() != ".json")
+    throw InputError("-o must name a .json file; the CSV goes beside it");
   const Sweep sweep = sweep_for(command);
   const Machine machine = Machine::best();
   const bool on_gpu = machine.backend == Backend::gpu;
   const bool needs_peer = on_gpu && !is_case_study(stages.front().kind);
   const Roster roster(course, stages, {command.selection.solutions, true, needs_peer}, machine);
-  const Record record =
-      record_sweep(plan_with_case_studies(stages, roster, machine, sweep), machine,
-                   {command.typed, command.seed, command.selection.solutions});
-  const fs::path csv = fs::path(output).replace_extension(".csv");
-  write_file(output, record.json);
-  write_file(csv, record.csv);
+  const std::vector<Trial> trials = plan_with_case_studies(stages, roster, machine, sweep);
+  if (command.list) {
+    for (const std::string& name : list_sweep(trials, command.flags.filter))
+      fmt::print("{}\n", name);
+    return 0;
+  }
+  const Record record = record_sweep(
+      trials, machine, {command.typed, command.seed, command.selection.solutions}, command.flags);
+  const std::string files = save_record(command, record);
 
   if (on_gpu) {
     fmt::print("{}. Medians of verified runs; device times start from a cold L2.\n\n",
@@ -96,7 +134,7 @@ int run_bench(const BenchCommand& command) {
              summarize_case_studies(studies));
   const bool all_well = print_problems(stages, roster, record.results);
 
-  fmt::print("Wrote {} and {}.\n", display(output), display(csv));
+  fmt::print("Wrote {}.\n", files);
   return all_well ? 0 : 1;
 }
 

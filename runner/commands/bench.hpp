@@ -2,6 +2,7 @@
 /// The command that measures stages.
 #pragma once
 
+#include "benchmarks/record.hpp"
 #include "runner/commands/commands.hpp"
 
 namespace histeq {
@@ -16,6 +17,9 @@ struct BenchCommand {
   bool full = false;                  ///< Every combination.
   std::uint32_t seed = kDefaultSeed;  ///< For the scenes.
   std::string output;                 ///< A `.json` file, or empty for a new name.
+  BenchmarkFlags flags;               ///< Google Benchmark's.
+  bool list = false;                  ///< Print the trials' names, and measure nothing.
+  std::string bare_output;            ///< In place of `output`: a file of any name, with no CSV.
   std::string typed;                  ///< The command line, for the record.
 };
 

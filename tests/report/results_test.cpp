@@ -1,4 +1,5 @@
 // Reading results files, and comparing two.
+#include "benchmarks/google_benchmark.hpp"
 #include "runner/report/changes.hpp"
 #include "tests/report/sample_results.hpp"
 
@@ -31,6 +32,38 @@ TEST(Results, NamesAreTakenApart) {
   EXPECT_EQ(parse_measurements(resaved, "r.json").fact("seed"), "4000000000");
 }
 
+// Google Benchmark runs repetitions that take `times`, of which a 0 fails.
+Measurement through_google_benchmark(const std::vector<double>& times) {
+  const auto time_once = [&, i = std::size_t{0}](bool is_last) mutable {
+    EXPECT_EQ(is_last, i + 1 == times.size());
+    if (times.at(i) == 0) throw InputError("wrong output");
+    return times[i++];
+  };
+  const Trial trial{"a/b", &find_kind("equalize"), nullptr, {}, {{8, 8}, "photo"}};
+  Repetitions repetitions({.trial = trial, .bytes = 600},
+                          {static_cast<unsigned>(times.size()), time_once});
+  std::vector<std::string> entries;
+  for (const auto& entry : run_benchmark(repetitions)) entries.push_back(entry.dump());
+  const Measurements read =
+      parse_measurements(replaced(results_json(entries), "format\": 1", "format\": 2"), "r.json");
+  EXPECT_EQ(read.entries.size(), 1U);
+  return read.entries.at(0);
+}
+
+TEST(Results, AreGoogleBenchmarksAggregatesOfVerifiedRepetitions) {
+  using testing::DoubleNear;
+  const auto numbers = [](const Measurement& entry) {
+    return std::vector<double>{entry.p25, entry.median, entry.p75, 1.0 * entry.samples,
+                               entry.bytes_per_second / 1e6};
+  };
+  EXPECT_THAT(numbers(through_google_benchmark({50, 1, 3, 4, 2})),
+              testing::Pointwise(DoubleNear(1e-6), {2, 3, 4, 5, 200}));
+  EXPECT_THAT(numbers(through_google_benchmark({6})),
+              testing::Pointwise(DoubleNear(1e-6), {6, 6, 6, 1, 100}));
+  const Measurement failed = through_google_benchmark({1, 2, 0});
+  EXPECT_EQ(std::pair(failed.error, failed.timed()), std::pair(std::string("wrong output"), false));
+}
+
 TEST(Results, DamageIsNamed) {
   const std::string entry = timed("peer/cub/photo/8x8", 100);
   const std::string good = results_json({entry});
@@ -43,7 +76,7 @@ TEST(Results, DamageIsNamed) {
       {"subject,scene,width\n", "is the CSV"},
       {"[1, 2]", "was not written by `histeq bench`"},
       {R"({"context": {}, "benchmarks": []})", "no 'histeq_format'"},
-      {with("\"histeq_format\": 1", "\"histeq_format\": 2"), "has format 2"},
+      {with("\"histeq_format\": 1", "\"histeq_format\": 3"), "has format 3"},
       {with("\"seed\": 7", "\"seed\": \"$(x)\""), "'seed'"},
       {with("\"simulated\"", "\"other\""), "no list 'simulated'"},
       {with("\"real_time\":100", "\"real_time\":\"100\""), "its 'real_time' is not a number"},
