@@ -44,7 +44,8 @@ std::string measure(const ReportCommand& command, const std::vector<Lab>& course
   const Roster roster(course, stages, {command.solutions, true, machine.backend == Backend::gpu},
                       machine);
   return record_sweep(plan_with_case_studies(stages, roster, machine, {.seed = command.seed}),
-                      machine, {command.typed, command.seed, command.solutions})
+                      machine, {command.typed, command.seed, command.solutions},
+                      {.aggregates_only = true})
       .json;
 }
 
@@ -76,7 +77,7 @@ void write_chosen_figures(const std::vector<std::string>& names, const Files& pr
   }
   require_programs({"gnuplot"}, "");
   for (const auto& [name, svg] : draw_figures(chosen)) {
-    write_file(folder / name, svg);
+    save_file(folder / name, svg);
     fmt::print("Wrote {}.\n", display(folder / name));
   }
 }
@@ -108,7 +109,7 @@ void write_report(const Evidence& evidence, const Words& words, const fs::path& 
                                kit::command(), shell_word(display(path / "results.json")),
                                shell_word(display(path)), words.language));
   replace_figures(draw_figures(draft.figures), path, folder);
-  for (const auto& [name, document] : make_documents(path)) folder.write(name, document);
+  for (const auto& [name, document] : make_documents(path, draft)) folder.write(name, document);
 }
 
 void print_outcome(const Evidence& evidence, const Words& words, const fs::path& folder) {

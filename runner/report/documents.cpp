@@ -30,10 +30,12 @@ void pass_on_warnings(const std::string& output) {
 
 }  // namespace
 
-Files make_documents(const fs::path& folder) {
+Files make_documents(const fs::path& folder, const Draft& draft) {
   const TemporaryFolder scratch;
   const fs::path style = template_folder() / "style";
   write_word_styles(scratch.path() / "styles.docx");
+  write_file(scratch.path() / "report.md", draft.outline);
+  write_file(scratch.path() / "analysis.md", draft.analysis);
   write_file(scratch.path() / "head.html",
              "<style>\n" + read_file(style / "report.css") + "</style>\n");
   // --columns decides whether tables take their widths from the Markdown, which only Word needs.
@@ -47,8 +49,11 @@ Files make_documents(const fs::path& folder) {
         style / "report.html", "--include-in-header", scratch.path() / "head.html"}}};
   parallel_for(formats.size(), [&](std::size_t i) {
     const auto& [name, options] = formats[i];
-    Command command{"pandoc",
-                    "report.md",
+    Command command{"HISTEQ_ANALYSIS=" + (scratch.path() / "analysis.md").string(),
+                    "pandoc",
+                    scratch.path() / "report.md",
+                    "--lua-filter",
+                    style / "analysis.lua",
                     "--from=markdown+east_asian_line_breaks",
                     "--number-sections",
                     "--wrap=none",

@@ -2,12 +2,12 @@
 /// Runs pandoc.
 #pragma once
 
-#include "runner/report/programs.hpp"
+#include "runner/report/draft.hpp"
 
 namespace histeq::report {
 
-/// `report.html` and `report.docx`, from the `report.md` and the figures in `folder`.
+/// `report.html` and `report.docx`, from a draft and the figures in `folder`.
 /// @throws InputError with pandoc's message.
-Files make_documents(const fs::path& folder);
+Files make_documents(const fs::path& folder, const Draft& draft);
 
 }  // namespace histeq::report

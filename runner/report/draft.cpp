@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 #include "runner/report/figures.hpp"
 #include "runner/report/markdown.hpp"
 #include "runner/report/statements.hpp"
@@ -10,6 +11,8 @@
 
 namespace histeq::report {
 namespace {
+
+constexpr const char* kPlaceOfAnalysis = "::: analysis\n:::";
 
 // An error that already says where it is.
 class TagError : public InputError {
@@ -49,9 +52,11 @@ class Writer {
       draft_ = {};
       for (const fs::path& file : files_in(folder(), ".md")) {
         if (std::isdigit(static_cast<unsigned char>(file.filename().c_str()[0])) != 0)
-          draft_.markdown += render(read_tags(file)) + "\n";
+          draft_.outline += render(read_tags(file)) + "\n";
       }
     }
+    draft_.analysis = analysis_;
+    draft_.markdown = replace_all(draft_.outline, kPlaceOfAnalysis, analysis_);
     return draft_;
   }
 
@@ -87,7 +92,7 @@ class Writer {
     if (name == "table") return table(tag);
     if (name == "range") return range(tag);
     if (name == "ref") return reference(argument(tag, 1) + " " + argument(tag, 2));
-    if (name == "analysis") return analysis_;
+    if (name == "analysis") return kPlaceOfAnalysis;
     return state(tag.words, scope_);
   }
 

@@ -10,6 +10,8 @@ namespace histeq::report {
 /// A report before gnuplot and pandoc have run.
 struct Draft {
   std::string markdown;  ///< It shows each figure as `figures/NAME.svg`.
+  std::string outline;   ///< The same, with an empty block of class `analysis` for that.
+  std::string analysis;  ///< As the student wrote it.
   Files figures;         ///< A gnuplot program for each NAME.
 };
 

@@ -1,4 +1,5 @@
 // The command, with gnuplot and pandoc.
+#include "common/base/text.hpp"
 #include "tests/report/sample_results.hpp"
 
 namespace histeq {
@@ -55,6 +56,48 @@ TEST(Report, AStudentsWorkSurvivesAndTheirTextStaysText) {
     EXPECT_TRUE(html.find(wanted) != html.npos) << wanted;
   EXPECT_THAT(read_file(folder / "out/figures/blocks-00_first_kernel_gray.svg"),
               HasSubstr("`touch marker`’`touch marker`"));
+}
+
+TEST(Report, WhatAStudentTypedAppearsInBothDocuments) {
+  const fs::path folder = test_folder();
+  const std::vector<std::string> typed{
+      "If i<n and j>m, use vector<int> or k<<<g, b>>>(x).",
+      R"(It is 3\times as fast.)",
+      R"(See C:\Users\me\.cache\_new and \\server\share.)",
+      "Use x*w + y*h, 2**10 or 2**20.",
+      "Both __shared__ and __syncthreads() take float *a, float *b.",
+      "5~10倍，10~20倍，2^10和2^20",
+      "Give --solutions to table[i](x).",
+      "[1]: Harris, Optimizing Parallel Reduction",
+      "<script>alert(1)</script>",
+      "<!-",
+      "Result: faster",
+      "|x| is a size"};
+  std::string analysis = read_file(kit::root() / "report_template/en/analysis.md") + "## Mine\n\n";
+  for (const std::string& line : std::span(typed).first(typed.size() - 2))
+    analysis += line + "\n\n";
+  analysis +=
+      "---\nResult: faster\n---\n\n| a | b |\n|---|---|\n| 1 | 2 |x| is a size |\n\n"
+      "<img src=\"own.png\" alt=\"Own\">\n\n**Bold** `a*b<c` $x^2$\n\n```\nleft open";
+  write_file(folder / "report/analysis.md", analysis);
+  write_image(folder / "report/own.png", {{2, 2}, 1, 1, {1, 2, 3, 4}});
+  write_file(folder / "r.json", results_json({timed("00_first_kernel/gray/photo/8x8/32", 2)}));
+  const Ran ran = run_histeq(folder, {"report", "r.json"}, handout_in(folder));
+  ASSERT_EQ(ran.status, 0) << ran.errors;
+
+  const std::string html = replace_all(read_file(folder / "report/report.html"), "</span>", "");
+  const std::string word =
+      run({"pandoc", folder / "report/report.docx", "--to=html", "--mathml", "--wrap=none"},
+          Seconds(120))
+          .output;
+  for (const std::string& document : {replace_all(html, "<span>", ""), word}) {
+    for (const std::string& line : typed)
+      EXPECT_TRUE(document.find(html_text(line)) != document.npos) << line;
+    for (const char* markup : {"alt=\"Own\"", "<strong>Bold</strong> <code>a*b&lt;c</code> <math",
+                               "Mine</h2>", "Conclusions</h1>"})
+      EXPECT_TRUE(document.find(markup) != document.npos) << markup;
+    EXPECT_TRUE(document.find("This file is yours") == document.npos);
+  }
 }
 
 TEST(Report, AFolderReplacesOnlyWhatItWrote) {
