@@ -13,26 +13,10 @@ using namespace std::string_literals;
 using testing::AllOf;
 using testing::ElementsAre;
 
-// Every file gets a space, Chinese characters, and a wrong extension in upper case.
-Image decode(const std::string& bytes) {
-  const fs::path file = test_folder() / "照片 1.TIF";
-  write_file(file, bytes);
-  return read_image(file);
-}
-
-std::string refusal_of(const std::string& bytes) {
-  return input_error_of([&] { decode(bytes); });
-}
-
 std::string sample(const char* name) { return read_file(kit::root() / "tests/images" / name); }
 
 Image noise(Size size, unsigned channels) {
   return {size, channels, 1, make_scene("noise", {size.width * channels, size.height}, 1)};
-}
-
-std::string with_app1(const std::string& jpeg, const std::string& body) {
-  return jpeg.substr(0, 2) + "\xff\xe1\0"s + static_cast<char>(body.size() + 2) + body +
-         jpeg.substr(2);
 }
 
 TEST(Images, PngIsReadWithEveryFilterAndLayoutInterlacedOrNot) {
@@ -122,7 +106,6 @@ TEST(Images, AProgressiveJpegIsItsBaselineTwin) {
 }
 
 TEST(Images, CmykBecomesRgb) {
-  const auto near = [](int level) { return AllOf(testing::Ge(level - 2), testing::Le(level + 2)); };
   for (const bool ycck : {false, true}) {
     EXPECT_THAT(decode(make_jpeg({{1, 1}, 4, 1, {255, 100, 20, 153}}, {.ycck = ycck})).bytes,
                 ElementsAre(near(153), near(60), near(12)));
@@ -140,7 +123,8 @@ TEST(Images, AreTurnedUprightByEveryExifOrientation) {
     const Image image = decode(with_chunk(png, "eXIf" + exif));
     EXPECT_EQ(to_string(image.size) + " " + std::string(image.bytes.begin(), image.bytes.end()),
               upright.at(orientation - 1));
-    const std::string tagged = with_app1(with_app1(jpeg, "Exif\0\0"s + exif), "XMP comes first");
+    const std::string tagged =
+        with_segment(with_segment(jpeg, 1, "Exif\0\0"s + exif), 1, "XMP comes first");
     EXPECT_TRUE(decode(tagged).bytes == decode(with_chunk(same_pixels, "eXIf" + exif)).bytes);
   }
 }

@@ -1,6 +1,5 @@
-#include <libexif/exif-data.h>
-
-#include <memory>
+// The block is changed in place. libexif would lay it out anew, which breaks a maker's own notes.
+#include <algorithm>
 #include <utility>
 
 #include "common/image/codecs.hpp"
@@ -8,8 +7,15 @@
 namespace histeq {
 namespace {
 
-Image turned(const Image& image, unsigned orientation) {
-  auto [width, height] = image.size;
+constexpr std::size_t kEntryBytes = 12;  // A tag, a type, a count, and a value or its offset.
+constexpr unsigned kWidth = 0x100, kHeight = 0x101, kPixelWidth = 0xa002, kPixelHeight = 0xa003;
+constexpr unsigned kXResolution = 0x11a, kYResolution = 0x11b, kResolutionUnit = 0x128;
+constexpr unsigned kJpegStart = 0x201, kJpegLength = 0x202, kStripStart = 0x111,
+                   kStripLength = 0x117;
+constexpr unsigned kOrientation = 0x112, kPhotoList = 0x8769;
+
+Image turned(const Image& image, std::size_t orientation) {
+  const auto [width, height] = image.size;
   const std::ptrdiff_t step = image.pixel_bytes();
   std::ptrdiff_t across = step;
   std::ptrdiff_t down = step * width;
@@ -37,51 +43,62 @@ Image turned(const Image& image, unsigned orientation) {
   return upright;
 }
 
-void swap_tags(ExifContent* directory, ExifTag first, ExifTag second) {
-  for (ExifEntry* entry : std::span(directory->entries, directory->count))
-    entry->tag = entry->tag == first ? second : entry->tag == second ? first : entry->tag;
+// Sets `orientation` first, so that damage further on does not lose it.
+void tidy_exif(Metadata& metadata, std::size_t& orientation) {
+  std::string& exif = metadata.exif;
+  const auto read = exif.starts_with("MM") ? big_endian : little_endian;
+  const auto end_of = [&](std::size_t list) {
+    return list + 2 + kEntryBytes * read(exif, list, 2);
+  };
+  const auto find = [&](std::size_t list, unsigned tag) -> std::size_t {
+    for (std::size_t at = list + 2; list != 0 && at < end_of(list); at += kEntryBytes) {
+      if (read(exif, at, 2) == tag && at + kEntryBytes <= exif.size()) return at;
+    }
+    return 0;
+  };
+  const auto width_of = [&](std::size_t entry) { return read(exif, entry + 2, 2) == 3 ? 2 : 4; };
+  const auto value = [&](std::size_t entry) {
+    return entry == 0 ? 0 : read(exif, entry + 8, width_of(entry));
+  };
+  const std::size_t main = read(exif, 4, 4);
+  if (const std::size_t entry = find(main, kOrientation); (orientation = value(entry)) > 1)
+    exif[entry + 8 + (exif[0] == 'M' ? width_of(entry) - 1 : 0)] = 1;
+
+  const std::size_t thumbnail = read(exif, end_of(main), 4);
+  exif.replace(end_of(main), 4, 4, '\0');
+  for (const auto& [start, length] :
+       {std::pair{kJpegStart, kJpegLength}, {kStripStart, kStripLength}}) {
+    const std::size_t at = std::min(value(find(thumbnail, start)), exif.size());
+    if (at > thumbnail || exif.compare(at, 2, "\xff\xd8") == 0)
+      std::fill_n(&exif[at], std::min(value(find(thumbnail, length)), exif.size() - at), '\0');
+  }
+
+  const std::array dots{find(main, kXResolution), find(main, kYResolution)};
+  if (const std::size_t unit = value(find(main, kResolutionUnit));
+      metadata.resolution[0] == 0 && dots[0] != 0 && dots[1] != 0) {
+    metadata.is_per_inch = unit != 1;
+    std::ranges::transform(dots, metadata.resolution.begin(), [&](std::size_t entry) {
+      return read(exif, value(entry), 4) * (unit == 3 ? 2.54 : 1) /
+             std::max<std::size_t>(1, read(exif, value(entry) + 4, 4));
+    });
+  }
+  const std::size_t photo = value(find(main, kPhotoList));
+  for (const auto [x, y] : {dots,
+                            {find(main, kWidth), find(main, kHeight)},
+                            {find(photo, kPixelWidth), find(photo, kPixelHeight)}}) {
+    if (orientation >= 5 && orientation <= 8 && x != 0 && y != 0)
+      std::swap_ranges(&exif[x + 2], &exif[x + kEntryBytes], &exif[y + 2]);
+  }
 }
 
 }  // namespace
 
 Image apply_exif(Image image) {
-  Metadata& metadata = image.metadata;
-  if (metadata.exif.empty()) return image;
-  const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(exif_data_new(), exif_data_unref);
-  // These would drop the tags that libexif does not know, and add some.
-  for (const auto option :
-       {EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION})
-    exif_data_unset_option(exif.get(), option);
-  const Bytes block = to_bytes(std::string("Exif\0", 6) + metadata.exif);
-  exif_data_load_data(exif.get(), block.data(), block.size());
-  const ExifByteOrder order = exif_data_get_byte_order(exif.get());
-  const auto value_of = [&](ExifTag tag, unsigned bytes) {
-    const ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], tag);
-    return entry != nullptr && entry->size >= bytes ? entry->data : nullptr;
-  };
-  const bool is_metric = exif_get_short(value_of(EXIF_TAG_RESOLUTION_UNIT, 2), order) == 3;
-  const auto resolution = [&](ExifTag tag) {
-    const auto [dots, units] = exif_get_rational(value_of(tag, 8), order);
-    return units == 0 ? 0 : dots * (is_metric ? 2.54 : 1) / units;
-  };
-  if (metadata.resolution[0] == 0) {
-    metadata.resolution = {resolution(EXIF_TAG_X_RESOLUTION), resolution(EXIF_TAG_Y_RESOLUTION)};
-    metadata.is_per_inch = exif_get_short(value_of(EXIF_TAG_RESOLUTION_UNIT, 2), order) != 1;
+  std::size_t orientation = 0;
+  try {
+    if (!image.metadata.exif.empty()) tidy_exif(image.metadata, orientation);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a damaged block spoils no picture.
   }
-  const unsigned orientation = exif_get_short(value_of(EXIF_TAG_ORIENTATION, 2), order);
-  exif_set_short(value_of(EXIF_TAG_ORIENTATION, 2), order, 1);
-  if (orientation >= 5 && orientation <= 8) {
-    swap_tags(exif->ifd[EXIF_IFD_0], EXIF_TAG_X_RESOLUTION, EXIF_TAG_Y_RESOLUTION);
-    swap_tags(exif->ifd[EXIF_IFD_0], EXIF_TAG_IMAGE_WIDTH, EXIF_TAG_IMAGE_LENGTH);
-    swap_tags(exif->ifd[EXIF_IFD_EXIF], EXIF_TAG_PIXEL_X_DIMENSION, EXIF_TAG_PIXEL_Y_DIMENSION);
-  }
-  exif->size = 0;  // Of the thumbnail, which the next directory describes.
-  exif_content_unref(std::exchange(exif->ifd[EXIF_IFD_1], exif_content_new()));
-  unsigned char* saved = nullptr;
-  unsigned size = 0;
-  exif_data_save_data(exif.get(), &saved, &size);
-  metadata.exif.assign(saved + std::min(size, 6U), saved + size);
-  std::free(saved);
   return orientation >= 2 && orientation <= 8 ? turned(image, orientation) : std::move(image);
 }
 

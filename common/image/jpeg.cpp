@@ -129,7 +129,8 @@ std::string encode_jpeg(const Image& image) {
   jpeg_set_quality(&jpeg, kQuality, TRUE);
   const auto& [profile, chunks, exif, resolution, is_per_inch, ignored] = image.metadata;
   // A ratio alone keeps its digits only at a larger scale.
-  if (const auto [least, most] = std::ranges::minmax(resolution); least > 0 && most < 65535) {
+  if (const auto [least, most] = std::ranges::minmax(resolution);
+      least > (is_per_inch ? 0.5 : 0) && most < 65535) {
     jpeg.density_unit = is_per_inch ? 1 : 0;
     jpeg.X_density = std::lround(resolution[0] * (is_per_inch ? 1 : 7200 / most));
     jpeg.Y_density = std::lround(resolution[1] * (is_per_inch ? 1 : 7200 / most));

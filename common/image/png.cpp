@@ -109,7 +109,7 @@ std::string encode_png(const Image& image) {
     return reinterpret_cast<png_const_bytep>(text.data());
   };
   if (!profile.empty()) png_set_iCCP(png, writer.info, "ICC", 0, bytes(profile), profile.size());
-  if (resolution[0] > 0) {
+  if (std::min(resolution[0], resolution[1]) * kInchesAMetre >= 0.5) {
     png_set_pHYs(png, writer.info, std::lround(resolution[0] * kInchesAMetre),
                  std::lround(resolution[1] * kInchesAMetre),
                  is_per_inch ? PNG_RESOLUTION_METER : 0);

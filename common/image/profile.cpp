@@ -63,9 +63,11 @@ std::string profile_that_matters(const Image& image) {
   const auto& chunks = image.metadata.colour_chunks;
   if (profile.empty() && !chunks.empty() && !chunks.contains("sRGB")) {
     const Profile made = made_profile(chunks, image.channels < 3);
-    cmsUInt32Number size = 4096;
-    profile.resize(size);
-    profile.resize(made && cmsSaveProfileToMem(made.get(), profile.data(), &size) ? size : 0);
+    profile.resize(4096);
+    cmsUInt32Number room = profile.size();
+    profile.resize(made && cmsSaveProfileToMem(made.get(), profile.data(), &room)
+                       ? big_endian(profile, 0)
+                       : 0);
   }
   if (profile.empty()) return "";
   // sRGB comes in many versions, and as a gamma of 2.2. None moves these samples by more than 4.

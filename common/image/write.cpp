@@ -105,6 +105,7 @@ std::string encode_image(const fs::path& path, Image image, bool flatten) try {
   // A profile for colour says nothing of an image that was made gray.
   std::string& profile = image.metadata.profile;
   if (profile.find(image.channels < 3 ? "GRAY" : "RGB ", 16) != 16) profile.clear();
+  if (!profile.empty()) profile = profile.substr(0, big_endian(profile, 0));  // JPEG may pad it.
   const bool holds_profile = format->encode == encode_png || format->encode == encode_jpeg;
   if (format->encode != encode_png && (profile.empty() || !holds_profile))
     profile = profile_that_matters(image);

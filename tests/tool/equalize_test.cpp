@@ -90,6 +90,49 @@ TEST_F(Equalize, MirrorsAFolderAndGoesOnPastBadFiles) {
   EXPECT_EQ(pixels_of("in/out/deeper/B.BMP"), equalized);
 }
 
+TEST_F(Equalize, ReplacesNothingInAFolderUnaskedAndSoResumes) {
+  for (const char* name : {"b.png", "c.png", "d.png"})
+    fs::copy(folder / "in/a.png", folder / "in" / name);
+  write_file(folder / "out/a.png", "another day's");
+  write_file(folder / "out/b.png", "protected");
+  fs::permissions(folder / "out/b.png", fs::perms::owner_read);
+  fs::create_symlink("../linked.png", folder / "out/c.png");
+  const Ran first = equalize({"in", "-o", "out"});
+  EXPECT_EQ(first.status, 0);
+  EXPECT_THAT(first.output,
+              AllOf(HasSubstr("Wrote 1 of 4"), HasSubstr("Skipped 3"), HasSubstr("--overwrite")));
+  EXPECT_THAT(first.errors, AllOf(HasSubstr("skipped out/a.png"), HasSubstr("skipped out/c.png")));
+  EXPECT_THAT(equalize({"in/a.png", "-o", "out"}).output, HasSubstr("Skipped 1"));
+  EXPECT_EQ(read_file(folder / "out/a.png"), "another day's");
+
+  const Ran again = equalize({"in", "-o", "out", "--overwrite"});
+  EXPECT_EQ(again.status, 2);
+  EXPECT_THAT(again.errors, HasSubstr("out/b.png: it is read-only"));
+  EXPECT_EQ(read_file(folder / "out/b.png"), "protected");
+  for (const char* name : {"out/a.png", "linked.png", "out/d.png"})
+    EXPECT_EQ(pixels_of(name), equalized);
+}
+
+TEST_F(Equalize, NamesEachImageOfAFolderThatItCannotRead) {
+  for (const char* name : {"raw.CR3", "scan.jp2", "cut.tga", "notes.txt"})
+    write_file(folder / "in" / name, "unknown");
+  fs::create_symlink("gone", folder / "in/lost.tif");
+  const Ran ran = equalize({"in", "-o", "out"});
+  EXPECT_EQ(ran.status, 2);
+  for (const std::string name : {"raw.CR3", "scan.jp2", "cut.tga", "lost.tif"})
+    EXPECT_THAT(ran.errors, HasSubstr("cannot read in/" + name));
+  EXPECT_THAT(ran.output,
+              AllOf(HasSubstr("Wrote 1 of 5"), HasSubstr("Left out 1 file that is no image")));
+}
+
+// The limit on the size of files raises a signal in the middle of the write.
+TEST_F(Equalize, LeavesNothingBehindWhenASignalEndsIt) {
+  EXPECT_THAT(
+      shell("ulimit -c 0; ulimit -f 1; \"$0\" equalize in -o out --format pgm; kill -l $?").output,
+      testing::EndsWith("XFSZ\n"));
+  EXPECT_THAT(files_in("out"), testing::IsEmpty());
+}
+
 TEST_F(Equalize, NeverReplacesAnInputUnasked) {
   fs::create_symlink("in/a.png", folder / "link.png");
   fs::create_directory_symlink("in", folder / "alias");
@@ -170,6 +213,13 @@ TEST_F(Equalize, TakesOneStepOfClaheFromTheStudentAndOneFromTheCpu) {
                                 HasSubstr("clahe_blend 09_clahe/blend")))
       << ran.errors;
   EXPECT_EQ(pixels_of("b.png"), reference::clahe(gray.bytes, 61, 47));
+
+  Image cut_out = make_image(2);
+  std::fill_n(cut_out.bytes.begin(), 2001, 0);
+  write_image(folder / "c.png", cut_out);
+  run_histeq(folder, {"equalize", "c.png", "-o", "b.png", "--clahe", "--mine"}, root);
+  tuned::equalize_image(cut_out, reference::Clahe{}, 1);
+  EXPECT_EQ(pixels_of("b.png"), cut_out.bytes);
 }
 
 TEST(EqualizeOnKernels, OneWorkerTakesEachKindOfImageInTurn) {

@@ -1,5 +1,6 @@
 #include "tests/tool/made_files.hpp"
 
+#include <lcms2.h>
 #include <png.h>
 #include <zlib.h>
 // After <cstdio>, which png.h includes.
@@ -8,6 +9,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tests/support.hpp"
+
 namespace histeq {
 namespace {
 
@@ -15,12 +18,28 @@ using namespace std::string_literals;
 
 void fail(png_structp /*png*/, png_const_charp message) { throw std::runtime_error(message); }
 
-std::string big_endian_bytes(std::uint32_t number) {
-  return {static_cast<char>(number >> 24), static_cast<char>(number >> 16),
-          static_cast<char>(number >> 8), static_cast<char>(number)};
+}  // namespace
+
+Image decode(const std::string& bytes) {
+  const fs::path file = test_folder() / "照片 1.TIF";
+  write_file(file, bytes);
+  return read_image(file);
 }
 
-}  // namespace
+std::string refusal_of(const std::string& bytes) {
+  return input_error_of([&] { decode(bytes); });
+}
+
+std::string low_first(std::uint64_t number, unsigned bytes) {
+  std::string text;
+  for (; text.size() < bytes; number >>= 8) text += static_cast<char>(number);
+  return text;
+}
+
+std::string high_first(std::uint64_t number, unsigned bytes) {
+  const std::string text = low_first(number, bytes);
+  return {text.rbegin(), text.rend()};
+}
 
 std::string make_png(PngRecipe recipe) {
   std::string file;
@@ -67,11 +86,14 @@ Bytes read_with_libpng(const std::string& file) {
   return samples;
 }
 
-std::string with_chunk(std::string png, const std::string& type_and_body) {
+std::string png_chunk(const std::string& type_and_body) {
   const auto length = static_cast<std::uint32_t>(type_and_body.size());
   const auto check = crc32(0, reinterpret_cast<const Bytef*>(type_and_body.data()), length);
-  return png.insert(png.size() - 12, big_endian_bytes(length - 4) + type_and_body +
-                                         big_endian_bytes(static_cast<std::uint32_t>(check)));
+  return high_first(length - 4, 4) + type_and_body + high_first(check, 4);
+}
+
+std::string with_chunk(std::string png, const std::string& type_and_body) {
+  return png.insert(png.size() - 12, png_chunk(type_and_body));
 }
 
 std::string make_jpeg(Image image, JpegRecipe recipe) {
@@ -102,6 +124,32 @@ std::string make_jpeg(Image image, JpegRecipe recipe) {
   std::string file(reinterpret_cast<char*>(bytes), size);
   std::free(bytes);
   return file;
+}
+
+std::string with_segment(std::string jpeg, int number, const std::string& body) {
+  return jpeg.insert(2, high_first(0xffe0 + number, 2) + high_first(body.size() + 2, 2) + body);
+}
+
+std::string saved_profile(void* profile) {
+  cmsUInt32Number size = 0;
+  cmsSaveProfileToMem(profile, nullptr, &size);
+  std::string bytes(size, '\0');
+  EXPECT_TRUE(cmsSaveProfileToMem(profile, bytes.data(), &size));
+  cmsCloseProfile(profile);
+  return bytes;
+}
+
+const std::string& wide_profile() {
+  static const std::string profile = [] {
+    const cmsCIExyY white{0.3127, 0.329, 1};
+    const cmsCIExyYTRIPLE primaries{{0.64, 0.33, 1}, {0.21, 0.71, 1}, {0.15, 0.06, 1}};
+    cmsToneCurve* curve = cmsBuildGamma(nullptr, 2.2);
+    cmsHPROFILE made =
+        cmsCreateRGBProfile(&white, &primaries, std::array{curve, curve, curve}.data());
+    cmsFreeToneCurve(curve);
+    return saved_profile(made);
+  }();
+  return profile;
 }
 
 std::string exif_block(char orientation, bool big_endian) {

@@ -130,6 +130,9 @@ TEST_P(Tuned, GivesEachKindThePlainAnswer) {
 }
 
 TEST_P(Tuned, ClaheIsOpenCvsOnGridsThatDoNotDivideTheImage) {
+#ifndef __x86_64__
+  GTEST_SKIP() << "OpenCV fuses multiplications with additions here: see the tests SameBits";
+#endif
   for (const auto& [size, options] : {std::pair{Size{256, 256}, Clahe{2, 8, 16}},
                                       {{401, 300}, {}},
                                       {{400, 299}, {40, 3, 5}},
