@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <ranges>
 
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
@@ -42,6 +43,18 @@ void OutputFolder::write(const std::string& name, std::string_view contents) {
     write_file(path_ / name, contents);
   } else {
     write_keeping_earlier(path_ / name, contents, suffix_);
+  }
+}
+
+void OutputFolder::remove_others(const std::string& name,
+                                 const std::set<std::string>& wanted) const {
+  std::error_code no_folder;
+  std::vector<fs::path> paths(fs::recursive_directory_iterator(path_ / name, no_folder), {});
+  // Backwards, so that a folder comes after what it holds.
+  for (const fs::path& path : std::views::reverse(paths)) {
+    const std::string file = path.lexically_relative(path_);
+    if (fs::is_directory(path) ? fs::is_empty(path) : !wanted.contains(file) && is_untouched(file))
+      fs::remove(path);
   }
 }
 

@@ -22,6 +22,9 @@ class OutputFolder {
   /// Writes the file `name`. One that was edited, or is someone else's, is first set aside.
   void write(const std::string& name, std::string_view contents);
 
+  /// Removes the untouched files under the folder `name` that `wanted` does not list.
+  void remove_others(const std::string& name, const std::set<std::string>& wanted) const;
+
   /// Whether there is a file `name`, and it is a version that the list has.
   [[nodiscard]] bool is_untouched(const std::string& name) const;
 

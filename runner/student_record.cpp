@@ -9,8 +9,7 @@ namespace histeq {
 namespace {
 
 fs::path note_of(const Stage& stage, const char* extension) {
-  return (kit::root_is_installed() ? kit::cache() : kit::root()) / ".histeq" /
-         (stage.id() + extension);
+  return records_folder() / (stage.id() + extension);
 }
 
 std::string read_note(const Stage& stage, const char* extension) {
@@ -32,6 +31,10 @@ bool is_starter(const std::string& text) {
 }
 
 }  // namespace
+
+fs::path records_folder() {
+  return (kit::root_is_installed() ? kit::cache() : kit::root()) / ".histeq";
+}
 
 Standing standing_of(const Stage& stage) {
   if (!fs::exists(stage.file(false))) return Standing::not_started;

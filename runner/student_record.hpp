@@ -15,6 +15,9 @@ enum class Standing : std::uint8_t {
   passed,       ///< As it is now, it has.
 };
 
+/// That folder.
+fs::path records_folder();
+
 /// See Standing.
 Standing standing_of(const Stage& stage);
 

@@ -99,9 +99,16 @@ TEST_F(Student, SubmitsALabWithoutReplacingAnEarlierHandIn) {
   EXPECT_EQ(histeq({"submit", "42", "-o", "submission-42_new.zip"}).status, 2);
 }
 
+TEST_F(Student, IsNotToldThatAStagePassedWhichWouldFailAsPacked) {
+  write_file(lab / "cdf.cu", "#define MINE \"mine.cuh\"\n#include MINE\n");
+  write_file(lab / "mine.cuh", solution("cdf"));
+  EXPECT_THAT(histeq({"submit", "42"}).errors, HasSubstr("needs a file that cannot be packed"));
+  EXPECT_FALSE(fs::exists(root / "submission-42_new.zip"));
+}
+
 TEST_F(Student, EqualizesAPhotographWithTheStagesThatPass) {
   const Image photo{{23, 11}, 3, 1, make_scene("noise", {69, 11}, 1)};
-  write_png(root / "photo.png", photo);
+  write_image(root / "photo.png", photo);
   const Command mine{"equalize", "photo.png", "-o", "out.png", "--gray", "--mine"};
   EXPECT_THAT(histeq(mine).errors, HasSubstr("needs a stage that passes"));
   solve("gray");

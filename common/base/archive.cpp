@@ -105,14 +105,13 @@ void read_folder(const fs::path& folder, const MemberVisitor& visit) {
   }
 }
 
-void write_zip(const fs::path& path, const std::map<std::string, std::string>& files,
-               std::time_t modified) {
+std::string zip_bytes(const std::map<std::string, std::string>& files, std::time_t modified) {
   const Utf8Names names;
   std::string bytes;
   const std::unique_ptr<archive, int (*)(archive*)> zip(archive_write_new(), archive_write_free);
   const auto require = [&](la_ssize_t result) {
     if (result < ARCHIVE_WARN)
-      throw InputError("cannot write {}: {}", display(path), archive_error_string(zip.get()));
+      throw InputError("cannot make a zip file: {}", archive_error_string(zip.get()));
   };
   const auto append = [](archive* /*zip*/, void* to, const void* data, std::size_t size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
@@ -132,7 +131,12 @@ void write_zip(const fs::path& path, const std::map<std::string, std::string>& f
     require(archive_write_data(zip.get(), contents.data(), contents.size()));
   }
   require(archive_write_close(zip.get()));
-  write_file(path, bytes);
+  return bytes;
+}
+
+void write_zip(const fs::path& path, const std::map<std::string, std::string>& files,
+               std::time_t modified) {
+  write_file(path, zip_bytes(files, modified));
 }
 
 }  // namespace histeq

@@ -16,6 +16,9 @@ namespace histeq {
 void write_zip(const fs::path& path, const std::map<std::string, std::string>& files,
                std::time_t modified = std::time(nullptr));
 
+/// The bytes of such a file. @throws InputError.
+std::string zip_bytes(const std::map<std::string, std::string>& files, std::time_t modified);
+
 /// One entry of an archive or a folder.
 struct Member {
   /// What it is.

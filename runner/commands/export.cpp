@@ -1,5 +1,6 @@
 #include "common/base/archive.hpp"
 #include "common/base/errors.hpp"
+#include "common/base/interrupts.hpp"
 #include "runner/commands/teaching.hpp"
 #include "runner/export/edition.hpp"
 
@@ -8,20 +9,22 @@ namespace {
 
 // Whole or not at all.
 void write_folder(const fs::path& folder, const Edition& edition) {
+  const DeferInterrupts deferral;
   const fs::path temporary = temporary_beside(folder);
   try {
-    for (const auto& [path, contents] : edition) {
-      write_file(temporary / path, contents);
-      if (contents.starts_with("#!"))
-        fs::permissions(temporary / path,
-                        fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
-                        fs::perm_options::add);
-    }
+    for (const auto& [path, contents] : edition) write_kit_file(temporary / path, contents);
     fs::rename(temporary, folder);
   } catch (...) {
     fs::remove_all(temporary);
     throw;
   }
+}
+
+Lab whole_lab(const std::vector<Lab>& course, const std::string& selector) {
+  Lab lab = select_lab(course, selector);
+  if (select_stages(course, selector).size() != lab.stages.size())
+    throw InputError("the autograder grades a whole lab: give --lab {}", lab.name);
+  return lab;
 }
 
 }  // namespace
@@ -32,13 +35,15 @@ int run_export(const ExportCommand& command) {
   const bool is_handout = command.what == "handout";
   if (fs::exists(output) && (is_zip || !fs::is_directory(output) || !fs::is_empty(output)))
     throw InputError("{} exists already: choose another name", command.output);
-  if (is_handout && !command.lab.empty())
-    throw InputError("--lab is for gradescope: the handout has every lab");
   if (!is_handout && !is_zip) throw InputError("Gradescope takes a zip file: -o must name one");
 
   const std::vector<Lab> course = read_course();
-  const std::string lab = command.lab.empty() ? "" : select_lab(course, command.lab).name;
-  Edition edition = is_handout ? student_edition(course) : gradescope_edition(course, lab);
+  const std::string lab =
+      is_handout || command.lab.empty() ? "" : whole_lab(course, command.lab).name;
+  Edition edition =
+      !is_handout
+          ? gradescope_edition(course, lab)
+          : student_edition(command.lab.empty() ? course : select_labs(course, command.lab));
   if (is_handout && is_zip) {
     Edition in_a_folder;
     for (auto& [path, contents] : edition) in_a_folder["histeq/" + path] = std::move(contents);

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "common/base/errors.hpp"
@@ -5,10 +8,15 @@
 #include "common/base/lock.hpp"
 #include "common/base/parallel.hpp"
 #include "runner/commands/teaching.hpp"
-#include "runner/grade/gradebook.hpp"
+#include "runner/grade/copying.hpp"
 #include "runner/grade/grading.hpp"
+#include "runner/grade/ledger.hpp"
+#include "runner/grade/names.hpp"
 #include "runner/grade/pages.hpp"
+#include "runner/grade/reading.hpp"
+#include "runner/grade/returning.hpp"
 #include "runner/grade/slurm.hpp"
+#include "runner/grade/summary.hpp"
 #include "runner/grade/tables.hpp"
 #include "runner/grade/track.hpp"
 
@@ -17,91 +25,154 @@ namespace {
 
 using namespace grade;
 
-constexpr std::size_t kMostListed = 20;
-
 Sandbox isolate(const GradeCommand& command, const GradingFolder& folder) {
-  return {{command.submissions, command.gradebook, folder.path(), kit::cache() / "stages"}, ""};
+  std::vector<fs::path> secrets = Ledger::load(folder).downloads();
+  secrets.insert(secrets.end(), command.submissions.begin(), command.submissions.end());
+  secrets.insert(secrets.end(),
+                 {command.gradebook, command.roster, folder.path(), kit::cache() / "stages"});
+  return {secrets, ""};
 }
 
 unsigned threads_for(const GradeCommand& command) {
   return command.jobs != 0 ? command.jobs : usable_cores();
 }
 
-void print_list(const char* title, const std::vector<Grade>& grades,
-                std::vector<std::string> (Grade::*sentences)() const) {
-  std::size_t count = 0;
-  for (const Grade& grade : grades) {
-    for (const std::string& sentence : (grade.*sentences)()) {
-      if (count == 0) fmt::print("\n{}\n", title);
-      if (++count <= kMostListed) fmt::print("  {}: {}\n", grade.label, sentence);
-    }
-  }
-  if (count > kMostListed) fmt::print("  and {} more, in class.html\n", count - kMostListed);
+// Options that are not given stay as the folder has them.
+Policy policy_for(const GradeCommand& command) {
+  Policy policy = GradingFolder::is_begun(command.output)
+                      ? Ledger::load(GradingFolder(command.output)).policy
+                      : Policy();
+  if (policy.lab.empty() && (command.lab.empty() || command.submissions.empty()))
+    throw InputError("{} has not been graded yet, so give the submissions and --lab",
+                     command.output);
+  if (!command.lab.empty()) policy.lab = command.lab;
+  if (!command.stages.empty()) policy.stages = command.stages;
+  if (policy.stages == std::vector<std::string>{"all"}) policy.stages.clear();
+  if (command.best)
+    std::tie(policy.best, policy.required) = std::tie(*command.best, command.required);
+  policy.late_penalty = command.late_penalty.value_or(policy.late_penalty);
+  policy.late_per_day = command.late_per_day.value_or(policy.late_per_day);
+  policy.due = command.due.value_or(policy.due);
+  return policy;
 }
 
-// Returns how many scores are held.
-std::size_t print_summary(const std::vector<Grade>& grades, const Lab& lab,
-                          const std::string& no_speed) {
-  const std::size_t held =
-      std::ranges::count_if(grades, [](const Grade& grade) { return grade.total().is_held; });
-  const std::size_t untimed = std::ranges::count_if(
-      grades, [](const Grade& grade) { return !grade.total(kSpeed).is_graded; });
-  fmt::print("{}: {} of {} {} graded.\n", lab.name, grades.size() - held, grades.size(),
-             grades.size() == 1 ? "student" : "students");
-  if (untimed > 0) {
-    fmt::print(
-        "Speed is not graded for {}, and is left out of max_score: {}.\nThe same command and "
-        "folder fill it in later.\n",
-        untimed == grades.size() ? "anyone" : std::to_string(untimed), no_speed);
+void check_downloads(const GradeCommand& command) {
+  if (!command.encoding.empty()) decoded("", command.encoding);
+  for (const std::string& download : command.submissions) {
+    if (!fs::exists(download)) throw InputError("there is no {}", download);
+    if (is_within(fs::weakly_canonical(fs::absolute(command.output)), fs::canonical(download)))
+      throw InputError("-o must name a folder outside {}", download);
   }
-  print_list("Held for you, with no score:", grades, &Grade::holds);
-  print_list("Graded, but check that the right file was taken:", grades, &Grade::notes);
-  return held;
 }
 
-}  // namespace
+void add_downloads(const GradeCommand& command, const GradingFolder& folder, Ledger& ledger) {
+  if (command.replaces_class) ledger.forget_class(folder);
+  const Lab whole = select_lab(read_course(), folder.lab());
+  for (const std::string& download : command.submissions) {
+    IntakeOptions options{command.encoding};
+    for (const auto& [student, attempts] : ledger.attempts) options.known.insert(student.name);
+    ledger.add(take_in_class(download, whole, folder, options), download);
+  }
+}
 
-int run_grade(const GradeCommand& command) {
-  const std::vector<Lab> course = read_course();
-  const Lab lab = select_lab(course, command.lab);
-  if (!fs::exists(command.submissions)) throw InputError("there is no {}", command.submissions);
-  if (is_within(fs::weakly_canonical(fs::absolute(command.output)),
-                fs::canonical(command.submissions)))
-    throw InputError("-o must name a folder outside {}", command.submissions);
-  std::optional<Gradebook> gradebook;
-  if (!command.gradebook.empty()) gradebook.emplace(command.gradebook, lab, command.column);
-  const Machine machine = command.slurm ? Machine() : choose_machine(command.on);
+// Returns the names of what it wrote.
+std::string publish(const std::vector<Grade>& grades, const Lab& lab, const GradingFolder& folder,
+                    OutputFolder& results) {
+  results.write("grades.csv", to_csv(grades, lab));
+  publish_pages(grades, lab, folder, results);
+  results.write("reading.html", reading_page(grades, lab, folder));
+  publish_for_similarity_tools(grades, lab, folder, results);
+  const bool has_zip = publish_feedback_zip(grades, lab, folder, results);
+  if (!fs::exists(folder.path() / Decisions::kFile) || results.is_untouched(Decisions::kFile))
+    results.write(Decisions::kFile, Decisions::blank_form(grades));
+  // Last, since the next run tells its changes from this file.
+  results.write("grades.json", to_json(grades, folder));
+  return fmt::format(
+      "grades.csv, grades.json, class.html, reading.html, {}feedback/ and similarity/",
+      has_zip ? "feedback.zip, " : "");
+}
 
-  const GradingFolder folder = GradingFolder::open(command.output, lab.name, command.seed);
-  const FolderLock only_run(folder.state(), FolderLock::kExclusiveIfFree);
-  if (only_run.is_taken()) throw InputError("another run is grading into {}", command.output);
-  std::vector<Grade> grades =
-      begin_grades(take_in_class(command.submissions, lab, folder), lab, folder);
+// Returns why speed was not graded, if it was not.
+std::string examine(const GradeCommand& command, const Machine& machine, const Lab& lab,
+                    const GradingFolder& folder, std::vector<Grade>& grades) {
   if (command.slurm) {
     grade_on_slurm(folder, pieces_of(grades), {command.tasks, command.sbatch, command.on},
-                   command.submissions);
+                   command.submissions.empty() ? folder.path() : fs::path(command.submissions[0]));
   } else {
     grade_pieces({lab, folder, isolate(command, folder), machine}, pieces_of(grades),
                  threads_for(command));
   }
   const std::string no_speed = why_no_speed(machine);
   award_points(grades, folder, no_speed.empty());
+  return command.slurm ? "no task timed them on a GPU, which --on gpu asks Slurm for" : no_speed;
+}
 
-  OutputFolder results = folder.results();
-  results.write("grades.csv", to_csv(grades, lab));
-  results.write("grades.json", to_json(grades, folder));
-  publish_pages(grades, lab, folder, results);
-  const std::size_t held = print_summary(
-      grades, lab,
-      command.slurm ? "no task timed them on a GPU, which --on gpu asks Slurm for" : no_speed);
-  if (gradebook) {
-    const Gradebook::Filled filled = gradebook->fill(grades);
-    results.write("gradebook.csv", filled.csv);
-    fmt::print("\n{}", filled.report);
+}  // namespace
+
+int run_grade(const GradeCommand& command) {
+  const Policy policy = policy_for(command);
+  const Lab lab = policy.graded_part(read_course());
+  check_downloads(command);
+  std::optional<Gradebook> gradebook;
+  if (!command.gradebook.empty()) {
+    gradebook.emplace(
+        command.gradebook, lab,
+        GradebookOptions{command.column, command.out_of, command.roster, command.overwrites});
   }
-  fmt::print("\nWrote grades.csv, grades.json, {}class.html and feedback/ in {}.\n",
-             gradebook ? "gradebook.csv, " : "", command.output);
-  return held == 0 ? 0 : 1;
+  const Machine machine = command.slurm ? Machine() : choose_machine(command.on);
+
+  const GradingFolder folder = GradingFolder::open(command.output, lab.name, command.seed);
+  const FolderLock only_run(folder.state(), FolderLock::kExclusiveIfFree);
+  if (only_run.is_taken()) throw InputError("another run is grading into {}", command.output);
+  Ledger ledger = Ledger::load(folder);
+  ledger.policy = policy;
+  add_downloads(command, folder, ledger);
+  const std::vector<HandIn> hand_ins = ledger.hand_ins();
+  const std::vector<Grade> carried = ledger.carried_over(folder, lab);
+  std::vector<Student> students;
+  for (const HandIn& hand_in : hand_ins) students.push_back(hand_in.student);
+  for (const Grade& grade : carried) students.push_back(grade.student);
+  if (students.empty())
+    throw InputError("{} has no students yet, so give the submissions", command.output);
+  const Decisions decisions(fs::path(command.output) / Decisions::kFile, lab, students);
+  ledger.save(folder);
+
+  std::vector<Grade> grades = begin_grades(hand_ins, lab, folder, decisions.chosen_files());
+  for (std::size_t i = 0; i < grades.size(); ++i)
+    grades[i].lateness = policy.lateness_of(hand_ins[i]);
+  const std::string no_speed = examine(command, machine, lab, folder, grades);
+  grades.insert(grades.end(), carried.begin(), carried.end());
+  put_in_order(grades);
+  find_likenesses(grades, lab, folder);
+  for (Grade& grade : grades) grade.members = decisions.of(grade.student).members;
+  if (gradebook) {
+    for (const auto& [student, late] : gradebook->lateness(grades)) ledger.lateness[student] = late;
+  }
+  for (Grade& grade : grades) {
+    if (ledger.lateness.contains(grade.student)) grade.lateness = ledger.lateness.at(grade.student);
+    decisions.conclude(grade, lab, policy, ledger.maxima);
+  }
+  const Gradebook::Filled filled =
+      gradebook ? gradebook->fill(grades, ledger.written) : Gradebook::Filled();
+  ledger.save(folder);
+
+  const std::string changes = changes_since(folder.path() / "grades.json", grades);
+  OutputFolder results = folder.results();
+  if (gradebook) results.write("gradebook.csv", filled.csv);
+  const std::string written = publish(grades, lab, folder, results);
+  fmt::print("{}{}{}", policy.describe(), summary_of_class(grades, lab, no_speed), changes);
+  if (!decisions.unmatched().empty())
+    fmt::print("\nIn decisions.csv, but with no hand-in: {}\n",
+               fmt::join(decisions.unmatched(), "; "));
+  if (gradebook) {
+    fmt::print("\n{}", filled.report);
+  } else if (!changes.empty() && fs::exists(folder.path() / "gradebook.csv")) {
+    fmt::print(
+        "\ngradebook.csv lacks these changes: run again with --gradebook and a new export.\n");
+  }
+  fmt::print("\nWrote {}{} in {}.\n", gradebook ? "gradebook.csv, " : "", written, command.output);
+  const auto is_held = [](const Grade& grade) { return grade.total().is_held; };
+  return std::ranges::any_of(grades, is_held) || decisions.loses_a_decision() ? 1 : 0;
 }
 
 int run_grade_task(const GradeCommand& command) {

@@ -1,5 +1,5 @@
 /// @file
-/// The commands for instructors.
+/// The commands for instructors, and the one that takes in their handouts.
 #pragma once
 
 #include "runner/commands/commands.hpp"
@@ -8,18 +8,29 @@ namespace histeq {
 
 /// The options of `grade`.
 struct GradeCommand {
-  std::string submissions;            ///< A folder or an archive.
-  std::string lab;                    ///< Which one.
-  std::string output;                 ///< The grading folder.
-  std::string on = "auto";            ///< `auto`, `gpu` or `sim`.
-  std::optional<std::uint64_t> seed;  ///< For a new folder.
-  unsigned jobs = 0;                  ///< How many files at once, or 0 for one a core.
-  std::string gradebook;              ///< A CSV file to fill, or empty.
-  std::string column;                 ///< Its column, or empty.
-  bool slurm = false;                 ///< As a job array.
-  unsigned tasks = 8;                 ///< Its size.
-  std::vector<std::string> sbatch;    ///< More options for it.
-  unsigned task = 0;                  ///< Which of them this is, for `grade-task`.
+  std::vector<std::string> submissions;  ///< Folders and archives, oldest first.
+  std::string lab;                       ///< `LAB[/STAGE]`, or empty for the folder's.
+  std::string output;                    ///< The grading folder.
+  std::string on = "auto";               ///< `auto`, `gpu` or `sim`.
+  std::optional<std::uint64_t> seed;     ///< For a new folder.
+  unsigned jobs = 0;                     ///< How many files at once, or 0 for one a core.
+  std::string gradebook;                 ///< A CSV file to fill, or empty.
+  std::string column;                    ///< Its column, or empty.
+  std::optional<double> out_of;          ///< That column's maximum.
+  std::string roster;                    ///< Who is in which team, or empty.
+  bool overwrites = false;               ///< Replace marks that a person entered.
+  std::string encoding;                  ///< That of names which are not UTF-8, or empty.
+  bool replaces_class = false;           ///< Forget the hand-ins of earlier runs.
+  std::vector<std::string> stages;       ///< Those to grade, or `all`; empty to keep the folder's.
+  std::optional<unsigned> best;          ///< How many of them count.
+  std::vector<std::string> required;     ///< Those that always do.
+  std::optional<double> late_penalty;    ///< In percent, once.
+  std::optional<double> late_per_day;    ///< In percent, for each day.
+  std::optional<std::string> due;        ///< The deadline.
+  bool slurm = false;                    ///< As a job array.
+  unsigned tasks = 8;                    ///< Its size.
+  std::vector<std::string> sbatch;       ///< More options for it.
+  unsigned task = 0;                     ///< Which of them this is, for `grade-task`.
 };
 
 /// The options of `autograde`, which an exported autograder runs.
@@ -29,16 +40,22 @@ struct AutogradeCommand {
   bool rehearses = false;  ///< Only make sure that the solutions pass here.
 };
 
+/// The options of `update`.
+struct UpdateCommand {
+  std::string handout;  ///< A folder or a `.zip` file from `export handout`.
+};
+
 /// The options of `export`.
 struct ExportCommand {
   std::string what;    ///< `handout` or `gradescope`.
   std::string output;  ///< A new folder or `.zip` file.
-  std::string lab;     ///< For the autograder, or empty.
+  std::string lab;     ///< The autograder's lab, or the handout's labs; empty for all.
 };
 
 int run_grade(const GradeCommand& command);          ///< Grades a class.
 int run_grade_task(const GradeCommand& command);     ///< Does one task of a Slurm array.
 int run_autograde(const AutogradeCommand& command);  ///< Grades one submission on Gradescope.
 int run_export(const ExportCommand& command);        ///< Writes an edition of the kit.
+int run_update(const UpdateCommand& command);  ///< Brings a newer one into a student's folder.
 
 }  // namespace histeq

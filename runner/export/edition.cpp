@@ -8,6 +8,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "runner/check/checker.hpp"
+#include "runner/export/update.hpp"
 #include "runner/grade/gradescope.hpp"
 #include "runner/student_record.hpp"
 
@@ -15,12 +16,16 @@ namespace histeq {
 namespace {
 
 // Named, so that nothing else that an instructor keeps in the checkout is ever handed out.
-constexpr std::array kParts{".clang-format", ".clangd",        ".devcontainer",
-                            ".gitignore",    "CMakeLists.txt", "CMakePresets.json",
-                            "LICENSE",       "benchmarks",     "cmake",
-                            "common",        "docs",           "environment.yml",
-                            "histeq",        "reference",      "report_template",
-                            "runner"};
+constexpr std::array kFiles{".clang-format", ".clangd",         ".devcontainer/devcontainer.json",
+                            ".gitignore",    "CMakeLists.txt",  "CMakePresets.json",
+                            "LICENSE",       "environment.yml", "histeq"};
+constexpr std::array kCodeFolders{"benchmarks", "cmake", "common", "reference", "runner"};
+constexpr std::array kCodeTypes{".cmake", ".cpp", ".cu", ".cuh", ".hpp", ".sh"};
+constexpr std::array kPages{"adding-a-lab.md", "architecture.md", "arithmetic.md", "colab.ipynb",
+                            "commands.md",     "decisions.md",    "equalize.md",   "gradebooks.md",
+                            "grading.md",      "hand-ins.md",     "installing.md", "instructors.md",
+                            "library.md",      "report.md",       "results.md",    "simulator.md",
+                            "students.md"};
 
 bool is_leftover(const fs::path& file) {
   const std::string name = file.filename();
@@ -28,26 +33,51 @@ bool is_leftover(const fs::path& file) {
          name.ends_with(".orig") || name.ends_with(".bak");
 }
 
-void add(Edition& edition, const fs::path& path) {
+bool is_code(const fs::path& file) {
+  return file.filename() == "CMakeLists.txt" ||
+         std::ranges::count(kCodeTypes, file.extension()) > 0 ||
+         (file.parent_path().filename() == "results" && file.extension() == ".json");
+}
+
+bool is_template(const fs::path& file) {
+  constexpr std::array kTypes{".css", ".gp", ".html", ".lua", ".md", ".rels", ".toml", ".xml"};
+  return std::ranges::count(kTypes, file.extension()) > 0;
+}
+
+void add(Edition& edition, const fs::path& path, bool (*is_wanted)(const fs::path&) = nullptr) {
   if (!fs::exists(path))
     throw InputError("an export is made from a checkout of the kit, and there is no {}",
                      display(path));
   if (!fs::is_directory(path)) {
-    edition[path.lexically_relative(kit::root())] = read_file(path);
+    if (is_wanted == nullptr || is_wanted(path))
+      edition[path.lexically_relative(kit::root())] = read_file(path);
     return;
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-    if (!is_leftover(entry) && !entry.is_symlink()) add(edition, entry);
+    if (!is_leftover(entry) && !entry.is_symlink()) add(edition, entry, is_wanted);
+  }
+}
+
+// With the pictures that it shows from its own folder.
+void add_page(Edition& edition, const fs::path& page) {
+  if (!fs::exists(page)) return;
+  add(edition, page);
+  const std::string text = read_file(page);
+  for (const fs::path& file : fs::recursive_directory_iterator(page.parent_path())) {
+    const bool is_picture = file.extension() == ".svg" || file.extension() == ".png";
+    const std::string link = file.lexically_relative(page.parent_path());
+    const auto stands_after = [&](const char* opening) {
+      return text.find(opening + link) != std::string::npos;
+    };
+    if (is_picture && std::ranges::any_of(std::array{"](", "](./", "src=\""}, stands_after))
+      add(edition, file);
   }
 }
 
 void add_lab(Edition& edition, const Lab& lab) {
   const fs::path folder = kit::root() / "labs" / lab.name;
-  for (const fs::path& file : fs::directory_iterator(folder)) {
-    const bool is_picture = file.extension() == ".svg" || file.extension() == ".png";
-    if (is_picture || file.filename() == "README.md" || file.filename() == "lab.toml")
-      add(edition, file);
-  }
+  add(edition, folder / "lab.toml");
+  add_page(edition, folder / "README.md");
   for (const Stage& stage : lab.stages) {
     for (const fs::path& file : source_files(stage.file(false))) {
       if (!is_within(file, kit::root() / "labs"))
@@ -57,20 +87,20 @@ void add_lab(Edition& edition, const Lab& lab) {
   }
 }
 
-Edition kit_with_starters(const std::vector<Lab>& course) {
+Edition kit_with_starters(const std::vector<Lab>& labs) {
   Edition edition;
-  for (const char* part : kParts) add(edition, kit::root() / part);
-  for (const Lab& lab : course) add_lab(edition, lab);
+  for (const char* file : kFiles) add(edition, kit::root() / file);
+  for (const char* folder : kCodeFolders) add(edition, kit::root() / folder, is_code);
+  add(edition, kit::root() / "report_template", is_template);
+  for (const Lab& lab : labs) add_lab(edition, lab);
   return edition;
 }
 
 std::string text_of(const char* name) { return read_file(kit::root() / "runner/export" / name); }
 
-}  // namespace
-
-Edition student_edition(const std::vector<Lab>& course) {
+void require_unsolved_starters(const std::vector<Lab>& labs) {
   std::vector<std::string> solved;
-  for (const Stage& stage : select_stages(course, "")) {
+  for (const Stage& stage : select_stages(labs, "")) {
     const bool is_begun = standing_of(stage) != Standing::not_started;
     if (is_begun && check_stage(stage, stage.file(false), {}).status == Status::passed)
       solved.push_back(display(stage.file(false)));
@@ -78,8 +108,44 @@ Edition student_edition(const std::vector<Lab>& course) {
   if (!solved.empty())
     throw InputError("these are answers, not starters: {}. Export from a fresh clone",
                      fmt::join(solved, ", "));
-  Edition edition = kit_with_starters(course);
+}
+
+// For labs that are not released yet too. Right answers earn marks whatever the technique, so one
+// stage of each kind settles it.
+void require_no_answers(const Edition& edition) {
+  std::map<std::string, Stage> by_kind;
+  for (const Stage& stage : select_stages(read_course(), "")) by_kind.emplace(stage.kind, stage);
+  for (const auto& [path, contents] : edition) {
+    const fs::path file = kit::root() / path;
+    if (path.starts_with("labs/") || (file.extension() != ".cu" && file.extension() != ".cuh") ||
+        path.starts_with("common/include/"))
+      continue;
+    for (const auto& [kind, stage] : by_kind) {
+      if (contents.find("void " + kind + "(") == std::string::npos) continue;
+      const Status status = check_stage(stage, file, {.only_block = stage.block}).status;
+      if (status == Status::passed || status == Status::wrong_technique)
+        throw InputError("{} gives the right answers for {}: move it out of the kit", display(file),
+                         stage.id());
+    }
+  }
+}
+
+}  // namespace
+
+void write_kit_file(const fs::path& path, const std::string& contents) {
+  write_file(path, contents);
+  if (!contents.starts_with("#!")) return;
+  fs::permissions(path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
+}
+
+Edition student_edition(const std::vector<Lab>& labs) {
+  require_unsolved_starters(labs);
+  Edition edition = kit_with_starters(labs);
+  require_no_answers(edition);
+  for (const char* page : kPages) add_page(edition, kit::root() / "docs" / page);
   edition["README.md"] = text_of("handout.md");
+  add_packing_list(edition);
   return edition;
 }
 
@@ -92,9 +158,7 @@ Edition gradescope_edition(const std::vector<Lab>& course, const std::string& la
                   {"run_autograder", text_of("run_autograder")},
                   {grade::AutograderSettings::kFile,
                    grade::AutograderSettings{lab, grade::random_seed()}.to_json()}};
-  for (auto& [path, contents] : kit) {
-    if (!path.starts_with("docs/")) edition["histeq/" + path] = std::move(contents);
-  }
+  for (auto& [path, contents] : kit) edition["histeq/" + path] = std::move(contents);
   return edition;
 }
 

@@ -1,4 +1,5 @@
 target_sources(histeq_runner PRIVATE
-  choice.cpp curve.cpp examiner.cpp folder.cpp gradebook.cpp gradescope.cpp grading.cpp intake.cpp
-  judgement.cpp marks.cpp on_gpu.cpp owners.cpp pages.cpp setting.cpp sheet.cpp slurm.cpp tables.cpp
-  track.cpp)
+  choice.cpp copying.cpp curve.cpp decisions.cpp download.cpp examiner.cpp filling.cpp folder.cpp
+  gradebook.cpp gradescope.cpp grading.cpp html.cpp intake.cpp inventory.cpp judgement.cpp ledger.cpp
+  marks.cpp matching.cpp names.cpp on_gpu.cpp owners.cpp pages.cpp policy.cpp reading.cpp
+  returning.cpp setting.cpp sheet.cpp slurm.cpp summary.cpp tables.cpp track.cpp worksheet.cpp)

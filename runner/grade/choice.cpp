@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -15,108 +14,7 @@ namespace histeq::grade {
 namespace {
 
 // Raise it when a change to the cases or the checkers should have stored results made again.
-constexpr int kExaminerVersion = 2;
-constexpr std::size_t kMostFilesInPiece = 64;
-
-using Candidates = std::vector<const HandedFile*>;
-
-// A path as it was before Canvas, a browser or `submit` numbered its copies.
-struct Original {
-  fs::path path;
-  std::vector<int> copies;
-};
-
-Original original_of(const fs::path& path) {
-  static const std::regex numbered(
-      R"((.+?)(?:-(\d{1,3})| ?\((\d{1,3})\))?((?:\.[a-z0-9]{1,4}){0,2}))");
-  Original original;
-  for (const fs::path& part : path) {
-    const std::string name = replace_all(lower_case(part), ".cu.txt", ".cu");
-    std::smatch pieces;
-    const bool matches = std::regex_match(name, pieces, numbered);
-    original.path /= matches ? pieces.str(1) + pieces.str(4) : name;
-    original.copies.push_back(std::stoi("0" + pieces.str(2) + pieces.str(3)));
-  }
-  return original;
-}
-
-// Keeps those that `holds` for, unless that is none.
-template <class Holds>
-void prefer(Candidates& files, Holds holds) {
-  if (std::ranges::any_of(files, holds))
-    std::erase_if(files, [&](const HandedFile* file) { return !holds(file); });
-}
-
-const HandedFile* latest(Candidates files) {
-  const auto upload = std::ranges::max(files, {}, &HandedFile::upload)->upload;
-  prefer(files, [&](const HandedFile* file) { return file->upload == upload; });
-  std::map<fs::path, std::pair<std::vector<int>, const HandedFile*>> last_copies;
-  for (const HandedFile* file : files) {
-    const Original original = original_of(file->path);
-    auto& [copies, kept] = last_copies[original.path];
-    if (kept == nullptr ||
-        std::tie(original.copies, file->modified) > std::tie(copies, kept->modified))
-      std::tie(copies, kept) = std::pair(original.copies, file);
-  }
-  files.clear();
-  for (const auto& [path, last] : last_copies) files.push_back(last.second);
-  return std::ranges::max(files, {}, [](const HandedFile* file) {
-    return std::pair(file->modified, -std::distance(file->path.begin(), file->path.end()));
-  });
-}
-
-// A student may hand in a whole checkout, and what lies beside its labs/ is the kit's work.
-FilesByName own_files(const std::vector<HandedFile>& files) {
-  std::set<fs::path> kits_folders;
-  std::vector<fs::path> paths;
-  for (const HandedFile& file : files) {
-    fs::path above;
-    for (const fs::path& part : paths.emplace_back(original_of(file.path).path)) {
-      for (const char* name : {"solutions", "benchmarks", "tests", "build"}) {
-        if (part == "labs") kits_folders.insert(above / name);
-      }
-      above /= part;
-    }
-  }
-  FilesByName own;
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    fs::path above;
-    const auto is_kits = [&](const fs::path& part) { return kits_folders.contains(above /= part); };
-    if (std::none_of(paths[i].begin(), paths[i].end(), is_kits))
-      own[paths[i].filename()].push_back(&files[i]);
-  }
-  return own;
-}
-
-Candidates named(const FilesByName& all, const fs::path& name) {
-  const auto found = all.find(original_of(name).path);
-  return found == all.end() ? Candidates() : found->second;
-}
-
-// Such as ann_shared.cu. A lab of one stage takes any .cu file.
-Candidates named_like(const FilesByName& all, const Lab& lab, const Stage& stage) {
-  const std::regex pattern(
-      lab.stages.size() == 1 ? R"(.*\.cu)" : R"((.*[^a-z])?)" + stage.name + R"(([^a-z].*)?\.cu)");
-  Candidates files;
-  for (const auto& [name, copies] : all) {
-    if (std::regex_match(name.string(), pattern) &&
-        std::ranges::count(lab.stages, name.stem().string(), &Stage::name) == 0)
-      files.insert(files.end(), copies.begin(), copies.end());
-  }
-  return files;
-}
-
-std::string note_on(const HandedFile& chosen, const Candidates& candidates, bool is_exact) {
-  std::vector<std::string> others;
-  for (const HandedFile* file : candidates) {
-    if (file->contents != chosen.contents) others.push_back(file->path);
-  }
-  if (others.empty())
-    return is_exact ? "" : fmt::format("took {}, by its name", chosen.path.string());
-  others.resize(std::min<std::size_t>(others.size(), 5));
-  return fmt::format("took {} as the latest, but {} could also be meant", chosen.path.string(),
-                     fmt::join(others, " or "));
-}
+constexpr int kExaminerVersion = 3;
 
 std::string bounds_of(const Rule& rule) {
   std::string text = fmt::format(" {}/{} {} {}", rule.count, rule.per, rule.at_least.value_or(-1),
@@ -141,25 +39,98 @@ std::string key_of(const Piece& piece, std::string text) {
   return digest(text);
 }
 
+std::string some_of(const Candidates& files) {
+  constexpr std::size_t kMostNamed = 5;
+  std::vector<std::string> paths;
+  for (const HandedFile* file : files) {
+    if (paths.size() < kMostNamed) paths.push_back(file->path);
+  }
+  return printable(
+      fmt::format("{}{}", fmt::join(paths, " or "), files.size() > kMostNamed ? " or others" : ""));
+}
+
+void add_note(Choice& choice, const std::string& sentence) {
+  choice.note += (choice.note.empty() ? "" : "; ") + sentence;
+}
+
+void add_doubt(Choice& choice, const std::string& sentence) {
+  add_note(choice, sentence);
+  choice.is_doubtful = true;
+}
+
+Choice held_because(const std::string& problem) { return {.problem = printable(problem)}; }
+
+// Such as ann_shared.cu or shared_fixed.cu.
+bool is_named_like(const HandedFile& file, const Stage& stage) {
+  const std::string name = original_path(file.path.filename());
+  const std::size_t at = name.find(stage.name);
+  const auto is_letter = [&](std::size_t i) {
+    return i < name.size() && name[i] >= 'a' && name[i] <= 'z';
+  };
+  return name.ends_with(".cu") && at != std::string::npos && !is_letter(at - 1) &&
+         !is_letter(at + stage.name.size());
+}
+
+std::optional<HandedFile> find_answers(const Inventory& all) {
+  for (const char* name : {"answers.md", "answer.md", "answers.txt"}) {
+    Candidates files = all.named(name);
+    std::erase_if(files, [&](const HandedFile* file) { return all.is_for_another_lab(*file); });
+    if (!files.empty()) return *all.pick(files, name).file;
+  }
+  for (const HandedFile* file : all.free_files()) {
+    const std::string name = lower_case(file->path.filename());
+    if (is_document(name) || name.find("answer") != std::string::npos) return *file;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Chooser::Chooser(const Lab& lab, const GradingFolder& folder) : lab_(lab), folder_(folder) {
-  for (const Lab& other : read_course()) {
-    if (other.name != lab.name) other_labs_.insert(lower_case(other.name));
+  for (const Stage& stage : select_stages(read_course(), "")) {
+    kinds_.insert(stage.kind);
+    if (stage.lab == lab.name) stage_files_.insert(stage.name + ".cu");
   }
   for (const Stage& stage : lab.stages) {
-    rubrics_.push_back(rubric_of(stage));
-    for (const fs::path& file : source_files(stage.file(false)))
-      provided_.push_back(
-          {.path = file.filename(), .contents = folder.keep(plain_source(read_file(file)))});
+    rubrics_[stage.name] = rubric_of(stage);
+    for (const fs::path& file : source_files(stage.file(false))) {
+      provided_[file.filename()] = {.path = file.filename(),
+                                    .contents = folder.keep(plain_source(read_file(file)))};
+    }
   }
-  provided_by_name_ = own_files(provided_);
+}
+
+bool Chooser::is_a_stage(const HandedFile& file) const {
+  return stage_files_.contains(original_path(file.path.filename()));
+}
+
+bool Chooser::is_provided(const std::string& contents) const {
+  return std::ranges::any_of(provided_,
+                             [&](const auto& entry) { return entry.second.contents == contents; });
+}
+
+bool Chooser::defines(const HandedFile& file, const std::string& kind) const {
+  return file.problem.empty() &&
+         folder_.kept(file.contents).find("void " + kind + "(") != std::string::npos;
+}
+
+// What may be the stage under a name that is not taken, such as vectorised.cu or shared.cpp.
+Candidates Chooser::strays(const Inventory& all, const Stage& stage) const {
+  Candidates files = all.free_files();
+  std::erase_if(files, [&](const HandedFile* file) {
+    const auto is_its = [&](const Stage& other) { return is_named_like(*file, other); };
+    if (is_a_stage(*file) || std::ranges::any_of(lab_.stages, is_its)) return true;
+    const std::string name = lower_case(file->path.filename());
+    const bool is_alike = name.starts_with(stage.name.substr(0, 4));
+    return !(is_alike && (is_program(name) || is_document(name))) && !defines(*file, stage.kind);
+  });
+  return files;
 }
 
 // A header is looked for where its name points, then anywhere, since Canvas keeps no folders.
-void Chooser::add_with_includes(const fs::path& place, const HandedFile& file,
-                                const FilesByName& all, Choice& choice, Piece& piece) const {
-  if (!file.problem.empty()) choice.problem = file.path.string() + " " + file.problem;
+void Chooser::add_with_includes(const fs::path& place, const HandedFile& file, const Inventory& all,
+                                Choice& choice, Piece& piece) const {
+  if (!file.problem.empty()) choice.problem = printable(file.path.string() + " " + file.problem);
   if (piece.files.size() == kMostFilesInPiece)
     choice.problem =
         fmt::format("{} is made of more than {} files", choice.file, kMostFilesInPiece);
@@ -168,57 +139,126 @@ void Chooser::add_with_includes(const fs::path& place, const HandedFile& file,
   for (const fs::path name : quoted_includes(folder_.kept(file.contents))) {
     if (!choice.problem.empty()) return;
     const fs::path target = (place.parent_path() / name).lexically_normal();
-    if (target.native().size() > 255 || !is_source(target) || target.is_absolute() ||
-        target.string().starts_with('.') || *name.begin() == "histeq" ||
-        piece.files.contains(target))
+    if (target.native().size() > kMostIncludeBytes || target.is_absolute() ||
+        target.string().starts_with('.') || !target.has_filename() || piece.files.contains(target))
       continue;
-    Candidates found = named(all, name.filename());
-    const fs::path beside = original_of((file.path.parent_path() / name).lexically_normal()).path;
-    prefer(found,
-           [&](const HandedFile* header) { return original_of(header->path).path == beside; });
-    if (found.empty() && name.extension() != ".cu")
-      found = named(provided_by_name_, name.filename());
-    if (!found.empty()) add_with_includes(target, *latest(found), all, choice, piece);
+    const fs::path beside = (file.path.parent_path() / name).lexically_normal().parent_path();
+    Candidates found = all.named(name.filename());
+    const auto is_beside = [&](const HandedFile& header) {
+      return header.path.parent_path() == beside;
+    };
+    if (*name.begin() == "histeq")
+      std::erase_if(found, [&](const HandedFile* header) { return !is_beside(*header); });
+    prefer(found, is_beside);
+    prefer(found, [&](const HandedFile& header) { return !all.is_for_another_lab(header); });
+    if (!found.empty()) {
+      const Pick header = all.pick(found, name.filename());
+      if (!header.rivals.empty() && header.file->path != beside / name.filename()) {
+        add_doubt(choice, fmt::format("took {}, but {} could also be meant", some_of({header.file}),
+                                      some_of(header.rivals)));
+      }
+      add_with_includes(target, *header.file, all, choice, piece);
+    } else if (provided_.contains(name.filename()) && name.extension() != ".cu") {
+      add_with_includes(target, provided_.at(name.filename()), all, choice, piece);
+    }
   }
 }
 
-std::vector<Choice> Chooser::choose(const HandIn& hand_in) const {
-  const FilesByName all = own_files(hand_in.files);
-  std::vector<Choice> choices;
-  for (std::size_t i = 0; i < lab_.stages.size(); ++i) choices.push_back(choose(all, i));
-  return choices;
-}
-
-Choice Chooser::choose(const FilesByName& all, std::size_t index) const {
-  const Stage& stage = lab_.stages.at(index);
-  const std::string name = stage.name + ".cu";
-  const auto of_this_lab = [&](Candidates files) {
-    std::erase_if(files, [&](const HandedFile* file) {
-      const fs::path folders = original_of(file->path.parent_path()).path;
-      return std::ranges::any_of(
-          folders, [&](const fs::path& folder) { return other_labs_.contains(folder); });
-    });
-    return files;
-  };
-  Candidates candidates = of_this_lab(named(all, name));
-  const bool is_exact = !candidates.empty();
-  if (!is_exact) candidates = of_this_lab(named_like(all, lab_, stage));
-  if (candidates.empty()) return {};
-
-  const Candidates starters = named(provided_by_name_, name);
-  const auto is_started = [&](const HandedFile* file) {
-    return starters.empty() || file->contents != starters[0]->contents;
-  };
-  prefer(candidates, is_started);
-  const HandedFile& file = *latest(candidates);
-  Choice choice{.file = printable(file.path.string()),
-                .is_starter = !is_started(&file),
-                .note = printable(note_on(file, candidates, is_exact))};
+Choice Chooser::take(const HandedFile& file, const Inventory& all, const Stage& stage) const {
+  Choice choice{.file = printable(file.path.string())};
   Piece piece{stage.name, {}, ""};
   add_with_includes(stage.id() + ".cu", file, all, choice, piece);
-  piece.key = key_of(piece, rubrics_.at(index));
-  if (choice.problem.empty()) choice.piece = std::move(piece);
+  if (!choice.problem.empty()) return choice;
+  choice.is_starter = std::ranges::all_of(
+      piece.files, [&](const auto& entry) { return is_provided(entry.second); });
+  piece.key = key_of(piece, rubrics_.at(stage.name));
+  choice.piece = std::move(piece);
   return choice;
+}
+
+Choice Chooser::choose(const Inventory& all, const Stage& stage) const {
+  const std::string name = stage.name + ".cu";
+  const auto is_started = [&](const HandedFile& file) { return !is_provided(file.contents); };
+  Candidates exact = all.named(name);
+  std::erase_if(exact, [&](const HandedFile* file) { return all.is_for_another_lab(*file); });
+  prefer(exact, is_started);
+  // A lab of one stage takes any .cu file.
+  Candidates alike = all.free_files();
+  std::erase_if(alike, [&](const HandedFile* file) {
+    const bool fits = stage_files_.size() == 1 ? original_path(file->path).extension() == ".cu"
+                                               : is_named_like(*file, stage);
+    return !fits || is_a_stage(*file) || !is_started(*file);
+  });
+  const bool is_exact = !exact.empty() && (is_started(*exact.front()) || alike.empty());
+  Candidates others = strays(all, stage);
+  if (!is_exact && alike.empty()) {
+    if (others.empty()) return {};
+    return held_because(
+        fmt::format("there is no {}, but {} could be meant", name, some_of(others)));
+  }
+
+  Pick pick = all.pick(is_exact ? exact : alike, name);
+  const HandedFile& file = *pick.file;
+  if (pick.is_a_guess) {
+    pick.rivals.insert(pick.rivals.begin(), &file);
+    return held_because(fmt::format("cannot tell whether {} is meant", some_of(pick.rivals)));
+  }
+  Choice choice = take(file, all, stage);
+  if (!is_exact) add_note(choice, fmt::format("took {}, by its name", choice.file));
+  std::erase_if(others, [&](const HandedFile* other) {
+    const bool is_alike = lower_case(other->path.filename()).starts_with(stage.name.substr(0, 4));
+    return is_started(file) && !is_alike && other->attempt <= file.attempt;
+  });
+  if (is_exact) others.insert(others.end(), alike.begin(), alike.end());
+  std::ranges::copy_if(others, std::back_inserter(pick.rivals), [&](const HandedFile* other) {
+    return other->contents != file.contents && other->attempt >= file.attempt;
+  });
+  if (!pick.rivals.empty())
+    add_doubt(choice, fmt::format("took {}, but {} could also be meant", choice.file,
+                                  some_of(pick.rivals)));
+  const auto is_defined = [&](const std::string& kind) { return defines(file, kind); };
+  if (!is_defined(stage.kind) && std::ranges::any_of(kinds_, is_defined))
+    add_doubt(choice, fmt::format("took {}, which seems to be for another lab", choice.file));
+  return choice;
+}
+
+Choices Chooser::choose(const HandIn& hand_in, const ChosenFiles& chosen) const {
+  const std::vector<HandedFile> files = without_the_kits(hand_in.files, labs_);
+  const Inventory all(files, folder_, lab_.name, labs_);
+  Candidates everything;
+  for (const HandedFile& file : files) everything.push_back(&file);
+  Choices choices{{}, find_answers(all)};
+  for (const Stage& stage : lab_.stages) {
+    const auto wanted = chosen.find(stage.name);
+    if (!hand_in.refusal.empty()) {
+      choices.stages.push_back(held_because(hand_in.refusal));
+    } else if (wanted == chosen.end()) {
+      choices.stages.push_back(choose(all, stage));
+    } else {
+      Candidates found = everything;
+      std::erase_if(found, [&](const HandedFile* file) {
+        return !("/" + file->path.string()).ends_with("/" + wanted->second);
+      });
+      prefer(found, [&](const HandedFile& file) { return file.path == wanted->second; });
+      const auto is_elsewhere = [&](const HandedFile* file) {
+        return file->path != found[0]->path;
+      };
+      choices.stages.push_back(
+          found.empty() || std::ranges::any_of(found, is_elsewhere)
+              ? held_because(fmt::format("decisions.csv names {}, and {} files fit that",
+                                         wanted->second, found.size()))
+              : take(*all.pick(found, "").file, all, stage));
+    }
+  }
+  const auto is_missing = [](const Choice& choice) {
+    return choice.file.empty() && choice.problem.empty();
+  };
+  const bool is_empty = files.empty() && hand_in.student.platform == Platform::none;
+  if (!is_empty && std::ranges::all_of(choices.stages, is_missing)) {
+    const std::string what = files.empty() ? "a link or a text" : some_of(everything);
+    std::ranges::fill(choices.stages, held_because("no stage is recognised in " + what));
+  }
+  return choices;
 }
 
 Piece solution_piece(const Stage& stage, const GradingFolder& folder) {

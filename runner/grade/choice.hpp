@@ -2,44 +2,62 @@
 /// Decides which of a student's files is meant for each stage.
 #pragma once
 
-#include <set>
-
-#include "runner/grade/intake.hpp"
+#include "runner/grade/inventory.hpp"
 
 namespace histeq::grade {
+
+/// A stage's limit, its own file included.
+inline constexpr std::size_t kMostFilesInPiece = 64;
+
+/// The limit for a header's path, from the name of the lab's folder on.
+inline constexpr std::size_t kMostIncludeBytes = 255;
 
 /// What was found for one stage.
 struct Choice {
   std::string file;            ///< Its path in the hand-in; empty if there is none.
   std::optional<Piece> piece;  ///< What to examine, unless there is no file or a problem.
   bool is_starter = false;     ///< The file is the starter, untouched.
-  std::string problem;         ///< Why the file cannot be used, which is for the instructor.
+  std::string problem;         ///< Why no file can be used, which is for the instructor.
   std::string note;            ///< What else could have been meant.
+  bool is_doubtful = false;    ///< So much so that the score is held, unless the stage passes.
 };
 
-/// A hand-in's files, by the name that each had before anything numbered its copies.
-using FilesByName = std::map<fs::path, std::vector<const HandedFile*>>;
+/// What was found in one hand-in.
+struct Choices {
+  std::vector<Choice> stages;  ///< One for each of the lab's.
+  /// `answers.md`; or else a document that may hold the answers, with its problem.
+  std::optional<HandedFile> answers;
+};
+
+/// From a stage's name to the file that the instructor chose for it: its path, or the end of that.
+using ChosenFiles = std::map<std::string, std::string>;
 
 /// Knows a lab's starters, and what its stages are judged by.
 class Chooser {
  public:
-  /// Borrows both.
+  /// Borrows both. `lab` may have just the stages that are graded.
   Chooser(const Lab& lab, const GradingFolder& folder);
 
-  /// One for each of the lab's stages.
-  [[nodiscard]] std::vector<Choice> choose(const HandIn& hand_in) const;
+  /// A file that the instructor has chosen is taken without doubt.
+  [[nodiscard]] Choices choose(const HandIn& hand_in, const ChosenFiles& chosen = {}) const;
 
  private:
-  [[nodiscard]] Choice choose(const FilesByName& all, std::size_t index) const;
-  void add_with_includes(const fs::path& place, const HandedFile& file, const FilesByName& all,
+  [[nodiscard]] Choice choose(const Inventory& all, const Stage& stage) const;
+  [[nodiscard]] Choice take(const HandedFile& file, const Inventory& all, const Stage& stage) const;
+  void add_with_includes(const fs::path& place, const HandedFile& file, const Inventory& all,
                          Choice& choice, Piece& piece) const;
+  [[nodiscard]] bool is_a_stage(const HandedFile& file) const;
+  [[nodiscard]] bool is_provided(const std::string& contents) const;
+  [[nodiscard]] bool defines(const HandedFile& file, const std::string& kind) const;
+  [[nodiscard]] Candidates strays(const Inventory& all, const Stage& stage) const;
 
   const Lab& lab_;
   const GradingFolder& folder_;
-  std::set<fs::path> other_labs_;
-  std::vector<std::string> rubrics_;
-  std::vector<HandedFile> provided_;
-  FilesByName provided_by_name_;
+  std::set<std::string> labs_ = lab_folders();
+  std::set<std::string> stage_files_;
+  std::set<std::string> kinds_;
+  std::map<std::string, std::string> rubrics_;
+  std::map<std::string, HandedFile> provided_;
 };
 
 /// A stage's solution, to be examined as a student's file would be.

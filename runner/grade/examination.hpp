@@ -26,6 +26,7 @@ struct Judgement {
   bool technique_right = false;    ///< The simulator's counts keep the stage's rules.
   std::string mistake = {};        ///< In a few words that students who made it share.
   std::string feedback = {};       ///< The whole story.
+  bool ordinary_right = false;     ///< At the usual block size, on ordinary images.
 };
 
 /// A stage's time beside the solution's.
@@ -43,6 +44,7 @@ struct Examination {
   std::optional<Judgement> on_gpu;     ///< Answers again, those of timed calls included.
   std::optional<Speed> speed;          ///< Only for a stage that is right and not unsafe.
   std::string fault;                   ///< How the kit or the machine last failed on it.
+  bool failed_when_timed = false;      ///< So it is wrong on an ordinary image, on the GPU.
 
   /// Unsafe code may answer differently each time on a GPU, so the simulator alone judges it.
   [[nodiscard]] bool is_for_gpu() const {

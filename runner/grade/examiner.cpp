@@ -1,5 +1,7 @@
 #include "runner/grade/examiner.hpp"
 
+#include <set>
+
 #include "common/base/temporary_folder.hpp"
 #include "runner/check/explain.hpp"
 #include "runner/check/technique.hpp"
@@ -45,6 +47,7 @@ class Desk {
     Judgement judgement = judgement_of(verdict, folder_.path());
     judgement.answers_right = answers_right;
     judgement.technique_right = technique_right;
+    judgement.ordinary_right = answers_right || is_right_on_ordinary_images(simulator, verdict);
     return judgement;
   }
 
@@ -106,6 +109,21 @@ class Desk {
     return false;
   }
 
+  // One call each, so what goes wrong only on a second call is a slip too.
+  bool is_right_on_ordinary_images(StageRunner& simulator, const Verdict& failed) const {
+    const bool hangs = failed.status == Status::timed_out && failed.failing_block == stage_.block;
+    if (hangs || failed.status == Status::not_started || failed.status == Status::unchecked)
+      return false;
+    simulator.overlook_findings();
+    Case input = kind_.profile_case;
+    input.seed = setting_.seed(0);
+    for (const std::string& scene : std::set<std::string>{kind_.profile_case.scene, "photo"}) {
+      input.scene = scene;
+      if (simulator.count(input, stage_.block, false).second) return false;
+    }
+    return true;
+  }
+
   const Setting& setting_;
   const Piece& piece_;
   const Stage& stage_;
@@ -143,8 +161,12 @@ void Examiner::examine(const Piece& piece) const {
     Desk desk(setting_, piece);
     if (!examination.simulated) examination.simulated = controlled(desk.simulate());
     if (desk.has_gpu() && examination.awaits_speed()) {
-      if (const std::optional<Judgement> failure = desk.prepare_for_gpu())
-        examination.on_gpu = controlled(*failure);
+      // A fault and no verdict, so that it is held, and tried again on the next GPU.
+      if (const std::optional<Judgement> failure = desk.prepare_for_gpu()) {
+        examination.fault =
+            fmt::format("it compiles for the simulator's sm_80, but not for this GPU's sm_{}\n{}",
+                        setting_.machine.gpu.architecture, failure->feedback);
+      }
     }
   } catch (const std::exception& error) {
     examination.fault = error.what();

@@ -12,7 +12,7 @@ using SortedJson = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, stage, files, key, hand_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, status, answers_right, technique_right, mistake,
-                                   feedback)
+                                   feedback, ordinary_right)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, ratio, microseconds, solution_microseconds, pairs, gpu)
 
 namespace {
@@ -60,9 +60,11 @@ GradingFolder::GradingFolder(const fs::path& path)
   }
 }
 
+bool GradingFolder::is_begun(const fs::path& path) { return fs::exists(path / kIdentity); }
+
 GradingFolder GradingFolder::open(const fs::path& path, const std::string& lab,
                                   std::optional<std::uint64_t> seed) {
-  if (!fs::exists(path / kIdentity)) {
+  if (!is_begun(path)) {
     if (fs::exists(path) && (!fs::is_directory(path) || holds_files(path)))
       throw InputError("{} holds other files: give -o a new or empty folder", display(path));
     if (fs::create_directories(path)) fs::permissions(path, fs::perms::owner_all);
@@ -102,6 +104,7 @@ Examination GradingFolder::load(const Piece& piece) const {
     read_part(record, "on_gpu", examination.on_gpu);
     read_part(record, "speed", examination.speed);
     examination.fault = record.at("fault");
+    examination.failed_when_timed = record.at("failed_when_timed");
   } catch (const SortedJson::exception&) {
     return {};  // Cut short by a power failure, say. It is examined again.
   }
@@ -109,7 +112,8 @@ Examination GradingFolder::load(const Piece& piece) const {
 }
 
 void GradingFolder::save(const Piece& piece, const Examination& examination) const {
-  SortedJson record{{"fault", examination.fault}};
+  SortedJson record{{"fault", examination.fault},
+                    {"failed_when_timed", examination.failed_when_timed}};
   if (examination.simulated) record["simulated"] = *examination.simulated;
   if (examination.on_gpu) record["on_gpu"] = *examination.on_gpu;
   if (examination.speed) record["speed"] = *examination.speed;

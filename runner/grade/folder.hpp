@@ -19,6 +19,9 @@ class GradingFolder {
   static GradingFolder open(const fs::path& path, const std::string& lab,
                             std::optional<std::uint64_t> seed);
 
+  /// Whether a run has begun one at `path`.
+  static bool is_begun(const fs::path& path);
+
   /// Absolute.
   [[nodiscard]] const fs::path& path() const { return path_; }
   /// Where the files are that only the kit reads.

@@ -38,7 +38,7 @@ enum class Sign : std::uint8_t { none, untouched, file_name, function };
 
 Sign sign_of(const Lab& lab, const HandIn& hand_in, const GradingFolder& folder) {
   Sign sign = Sign::none;
-  const std::vector<Choice> choices = Chooser(lab, folder).choose(hand_in);
+  const std::vector<Choice> choices = Chooser(lab, folder).choose(hand_in).stages;
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const Stage& stage = lab.stages[i];
     const Choice& choice = choices[i];

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include "common/base/archive.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
 #include "common/stage/compiler.hpp"
+#include "runner/grade/download.hpp"
+#include "runner/grade/inventory.hpp"
+#include "runner/grade/names.hpp"
 
 namespace histeq::grade {
 namespace {
@@ -16,51 +18,75 @@ constexpr std::size_t kMostUnpackedBytes = 256 * kMebibyte;
 constexpr std::size_t kMostMembers = 10'000;
 constexpr std::size_t kMostPathBytes = 1024;
 constexpr unsigned kMostNesting = 3;
-
-bool is_litter(const fs::path& path) {
-  return std::ranges::any_of(path, [](const std::string& part) {
-    return part == "__MACOSX" || (part.starts_with('.') && part != "." && part != "..");
-  });
-}
+constexpr const char* kTooLarge = "is past the limit of 1 MiB";
 
 fs::path joined(const fs::path& folder, const fs::path& rest) {
   return rest.empty() ? folder : folder.empty() ? rest : folder / rest;
 }
 
-// The first part of a path, and the rest.
-std::pair<std::string, fs::path> split_first(const fs::path& path) {
-  std::pair<std::string, fs::path> parts;
-  for (const fs::path& part : path) {
-    if (part == "." || part.empty() || (part == "/" && parts.first.empty())) continue;
-    if (parts.first.empty()) {
-      parts.first = part.string().substr(0, kMostPathBytes);
-    } else {
-      parts.second /= part;
-    }
+// An archive does not say how its names are encoded, unless that is UTF-8.
+std::optional<std::string> name_as_text(const std::string& bytes, const IntakeOptions& options) {
+  const std::optional<std::string> text = decoded(bytes);
+  return text || options.encoding.empty() ? text : decoded(bytes, options.encoding);
+}
+
+std::string escaped(const std::string& bytes) {
+  std::string text;
+  for (const unsigned char c : bytes)
+    text += c < 0x80 ? std::string(1, c) : fmt::format("%{:02X}", c);
+  return text;
+}
+
+Label label_of(const std::string& name, Platform platform, const IntakeOptions& options) {
+  Label label = read_label(name, platform);
+  const std::optional<std::string> text = name_as_text(label.student.name, options);
+  if (!text) {
+    throw InputError(
+        "the name {} is not {} text. Say how such names are encoded, as in --encoding GBK",
+        printable(escaped(name)), options.encoding.empty() ? "UTF-8" : options.encoding);
   }
-  return parts;
+  label.student.name = *text;
+  return label;
 }
 
 // Gathers one student's files, within that student's limits.
 class Gatherer {
  public:
-  explicit Gatherer(const GradingFolder& folder) : folder_(&folder) {}
+  Gatherer(const GradingFolder& folder, const IntakeOptions& options)
+      : folder_(&folder), options_(&options) {}
 
-  HandIn hand_in;
+  // What is added next lies under this name of the download's.
+  void begin(const std::string& name, const Label& label) {
+    label_ = label;
+    hand_in_.student = label.student;
+    hand_in_.is_late |= label.is_late;
+    if (std::tie(label.handed_in, label.upload) < std::tie(hand_in_.handed_in, latest_upload_))
+      return;
+    std::tie(hand_in_.handed_in, latest_upload_) = std::tie(label.handed_in, label.upload);
+    hand_in_.origin = text_of(name);
+  }
+
+  HandIn finish(const std::set<std::string>& labs) {
+    hand_in_.files = without_the_kits(std::move(hand_in_.files), labs);
+    return std::move(hand_in_);
+  }
 
   // `disk` is where the member lies, unless it is in an archive.
-  void add(const Member& member, const fs::path& path, std::uint64_t upload, const fs::path& disk) {
-    if (!hand_in.refusal.empty()) return;
-    upload_ = upload;
+  void add(const Member& member, const fs::path& path, const fs::path& disk) {
+    if (!hand_in_.refusal.empty()) return;
     try {
       take(member, path, disk, 0);
     } catch (const InputError& error) {
-      hand_in.files = {};
-      hand_in.refusal = printable(error.what());
+      hand_in_.files = {};
+      hand_in_.refusal = printable(text_of(error.what()));
     }
   }
 
  private:
+  [[nodiscard]] std::string text_of(const std::string& bytes) const {
+    return name_as_text(bytes, *options_).value_or(escaped(bytes));
+  }
+
   void charge(std::uintmax_t bytes) {
     if (bytes > kMostUnpackedBytes - unpacked_)
       throw InputError("it unpacks to more than {} MiB", kMostUnpackedBytes / kMebibyte);
@@ -85,8 +111,8 @@ class Gatherer {
       });
     } else if (is_archive(path)) {
       take_archive(member, path, nesting);
-    } else if (is_source(path)) {
-      take_source(member, path);
+    } else {
+      take_file(member, path, !disk.empty());
     }
   }
 
@@ -103,85 +129,30 @@ class Gatherer {
     });
   }
 
-  void take_source(const Member& member, const fs::path& path) {
-    const std::string bytes = member.read(kMostSourceBytes + 1);
-    charge(bytes.size());
-    HandedFile file{path, upload_, member.modified, "", ""};
-    if (bytes.size() > kMostSourceBytes) {
-      file.problem = "is past the limit of 1 MiB";
-    } else if (bytes.find('\0') != std::string::npos) {
-      file.problem = "is not UTF-8 text; it may have been saved as UTF-16";
-    } else {
-      file.contents = folder_->keep(plain_source(bytes));
-    }
-    hand_in.files.push_back(std::move(file));
+  // A header may have any name, so all text is kept.
+  void take_file(const Member& member, const fs::path& path, bool is_on_disk) {
+    const bool is_small = member.bytes <= kMostSourceBytes;
+    const std::string bytes = is_small ? member.read(kMostSourceBytes + 1) : "";
+    HandedFile file{.upload = label_.upload,
+                    .modified = member.modified,
+                    .problem = is_small ? problem_with_source(bytes) : kTooLarge,
+                    .attempt = label_.handed_in};
+    for (const fs::path& part : path) file.path /= text_of(part);
+    // A member of an archive has been charged what its header claims.
+    const std::size_t claimed = std::min<std::uintmax_t>(member.bytes, bytes.size());
+    charge(is_on_disk && file.problem.empty() ? bytes.size() : bytes.size() - claimed);
+    if (file.problem.empty()) file.contents = folder_->keep(plain_source(bytes));
+    hand_in_.files.push_back(std::move(file));
   }
 
   const GradingFolder* folder_;
-  std::uint64_t upload_ = 0;
+  const IntakeOptions* options_;
+  HandIn hand_in_;
+  Label label_;
+  std::uint64_t latest_upload_ = 0;
   std::size_t members_ = 0;
   std::size_t unpacked_ = 0;
 };
-
-void read_download(const fs::path& download, const MemberVisitor& visit) {
-  if (!fs::exists(download)) throw InputError("there is no {}", display(download));
-  try {
-    (fs::is_directory(download) ? read_folder : read_archive)(download, visit);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", display(download), error.what());
-  }
-}
-
-// The names at one level of a download.
-struct Level {
-  std::set<std::string> names;
-  std::set<std::string> containers;
-
-  void add(const fs::path& path, Member::Type type) {
-    const auto [first, rest] = split_first(path);
-    if (first.empty() || is_litter(first)) return;
-    names.insert(first);
-    if (!rest.empty() || type != Member::Type::file || is_archive(first)) containers.insert(first);
-  }
-
-  [[nodiscard]] Platform platform() const { return platform_of({names.begin(), names.end()}); }
-
-  [[nodiscard]] bool is_one_students(const Lab& lab) const {
-    const auto has_file = [&](const Stage& stage) { return names.contains(stage.name + ".cu"); };
-    return containers.contains(lab.name) || containers.contains("labs") ||
-           (containers.empty() && std::ranges::any_of(lab.stages, has_file));
-  }
-};
-
-// What lies at the top of a download; or, with `inside`, in an archive's folder of that name.
-Level list(const fs::path& download, const std::string& inside = "") {
-  Level level;
-  read_download(download, [&](const Member& member) {
-    const auto [first, rest] = split_first(member.path);
-    if (inside.empty() || first == inside)
-      level.add(inside.empty() ? member.path : rest, member.type);
-  });
-  return level;
-}
-
-// A download may lie in a folder of its own, and a folder of students may have been packed whole.
-std::pair<fs::path, std::string> unwrap(const fs::path& download, const Level& top,
-                                        const Lab& lab) {
-  if (top.containers.size() != 1 || top.platform() != Platform::none) return {download, ""};
-  const std::string& only = *top.containers.begin();
-  if (!fs::is_directory(download)) {
-    const Level inner = list(download, only);
-    const bool is_a_class = inner.platform() != Platform::none ||
-                            (inner.containers.size() > 1 && !inner.is_one_students(lab));
-    return {download, is_a_class ? only : ""};
-  }
-  try {
-    if (list(download / only).platform() != Platform::none) return {download / only, ""};
-  } catch (const InputError&) {
-    return {download, ""};  // One student's, and refused with its cause when it is read.
-  }
-  return {download, ""};
-}
 
 }  // namespace
 
@@ -190,45 +161,48 @@ std::string plain_source(std::string_view bytes) {
   return replace_all(bytes, "\r\n", "\n");
 }
 
-HandIn take_in_one(const fs::path& path, const GradingFolder& folder) {
-  Gatherer gatherer(folder);
-  gatherer.hand_in.student = read_label(fs::canonical(path).filename(), Platform::none).student;
+std::string problem_with_source(std::string_view bytes) {
+  if (bytes.size() > kMostSourceBytes) return kTooLarge;
+  return bytes.find('\0') == std::string::npos
+             ? ""
+             : "is not UTF-8 text; it may have been saved as UTF-16";
+}
+
+HandIn take_in_one(const fs::path& path, const GradingFolder& folder,
+                   const IntakeOptions& options) {
+  const std::string name = fs::canonical(path).filename();
+  Gatherer gatherer(folder, options);
+  gatherer.begin(name, label_of(name, platform_of({name}), options));
   const bool on_disk = fs::is_directory(path);
   read_download(path, [&](const Member& member) {
-    gatherer.add(member, member.path.lexically_normal(), 0, on_disk ? path / member.path : "");
+    gatherer.add(member, member.path.lexically_normal(), on_disk ? path / member.path : "");
   });
-  return std::move(gatherer.hand_in);
+  return gatherer.finish(lab_folders());
 }
 
 std::vector<HandIn> take_in_class(const fs::path& download, const Lab& lab,
-                                  const GradingFolder& folder) {
-  const auto unwrapped = unwrap(download, list(download), lab);
-  const fs::path& source = unwrapped.first;
-  const std::string& wrapper = unwrapped.second;
-  const Level level = list(source, wrapper);
-  const Platform platform = level.platform();
-  if (platform == Platform::none && level.is_one_students(lab) && level.containers.size() <= 1)
-    return {take_in_one(source, folder)};
-
-  std::map<Student, Gatherer> students;
-  const bool on_disk = fs::is_directory(source);
-  read_download(source, [&](const Member& member) {
-    auto [name, rest] = split_first(member.path);
-    if (!wrapper.empty()) std::tie(name, rest) = split_first(name == wrapper ? rest : "");
-    if (!level.names.contains(name)) return;
-    const Label label = read_label(name, platform);
-    if (label.student.platform == Platform::none && !level.containers.contains(name) &&
-        !is_source(name))
-      return;
-    Gatherer& gatherer = students.try_emplace(label.student, folder).first->second;
-    gatherer.hand_in.student = label.student;
-    gatherer.hand_in.is_late |= label.is_late;
-    gatherer.add(member, joined(label.own_name, rest), label.upload, on_disk ? source / name : "");
-  });
-  if (students.empty())
+                                  const GradingFolder& folder, const IntakeOptions& options) {
+  const Download found = survey(download, lab, options.known);
+  if (found.is_one_students) return {take_in_one(found.source, folder, options)};
+  if (found.names.empty())
     throw InputError("{} holds no student's folder or archive", display(download));
+
+  std::map<std::string, Label> labels;
+  for (const std::string& name : found.names)
+    labels[name] = label_of(name, found.platform, options);
+  std::map<Student, Gatherer> students;
+  const bool on_disk = fs::is_directory(found.source);
+  read_download(found.source, [&](const Member& member) {
+    const auto [name, rest] = found.owner_of(member.path);
+    if (name.empty()) return;
+    const Label& label = labels.at(name);
+    Gatherer& gatherer = students.try_emplace(label.student, folder, options).first->second;
+    gatherer.begin(name, label);
+    gatherer.add(member, joined(label.own_name, rest), on_disk ? found.source / name : "");
+  });
+  const std::set<std::string> labs = lab_folders();
   std::vector<HandIn> hand_ins;
-  for (auto& [student, gatherer] : students) hand_ins.push_back(std::move(gatherer.hand_in));
+  for (auto& [student, gatherer] : students) hand_ins.push_back(gatherer.finish(labs));
   return hand_ins;
 }
 

@@ -20,6 +20,8 @@ struct Points {
   Points& operator+=(const Points& other);
   /// To two decimals; `not graded`; or empty if it is held.
   [[nodiscard]] std::string text() const;
+  /// As in `2.4 / 3`; `not graded`; or `held`.
+  [[nodiscard]] std::string fraction() const;
 };
 
 /// To two decimals, as every output has them.
@@ -37,22 +39,43 @@ struct StageGrade {
   std::string hold = {};                             ///< Why some of its points are held.
   std::optional<Speed> speed = {};                   ///< If it was timed.
   std::array<Points, kCriteria.size()> points = {};  ///< For each of kCriteria.
+  bool is_partly_right = false;                      ///< It earned the stage's `partial` share.
+  bool counts = true;                        ///< False if it is not among the student's best.
+  std::optional<double> decided_share = {};  ///< The instructor's, in place of `points`.
 
   /// Over the criteria.
   [[nodiscard]] Points total() const;
 };
 
-/// One student.
+/// How late a hand-in is.
+struct Lateness {
+  bool is_late = false;             ///< By the platform's word, or the instructor's.
+  std::optional<double> days = {};  ///< By how much, if that is known.
+  std::string doubt = {};           ///< Why it is not known whether it is late.
+};
+
+/// One student, or one team.
 struct Grade {
   Student student;                 ///< Who.
   std::string label;               ///< The name, with the id if a classmate has the same name.
-  bool is_late = false;            ///< By the platform's word. No points are taken for it.
+  Lateness lateness;               ///< It costs points only under a late policy.
   std::string refusal;             ///< Why the hand-in was not read.
   std::vector<StageGrade> stages;  ///< In the lab's order.
+  std::string origin = {};         ///< See HandIn::origin.
+  bool is_carried_over = false;    ///< An earlier release gave the points, and kept no files.
+  std::optional<HandedFile> answers_file = {};  ///< See Choices::answers.
+  Points answers = {};                          ///< For that file, if the lab gives it points.
+  double penalty = 0;                           ///< For being late, as a share of all points.
+  std::string late_hold = {};                   ///< Why that cannot be worked out.
+  std::optional<double> decided_share = {};     ///< The instructor's, in place of all else.
+  std::vector<std::string> remarks = {};        ///< What changed the score, a sentence each.
+  std::string comment = {};                     ///< The instructor's, for the student.
+  std::vector<std::string> members = {};        ///< Whose rows of the gradebook, by decision.
+  std::vector<std::string> likenesses = {};     ///< Files that may be copied. Not for students.
 
-  /// Over the stages.
+  /// The score.
   [[nodiscard]] Points total() const;
-  /// Over the stages, for one of kCriteria.
+  /// Over the stages that count, for one of kCriteria.
   [[nodiscard]] Points total(std::size_t criterion) const;
   /// Why points are held, a sentence each.
   [[nodiscard]] std::vector<std::string> holds() const;
@@ -62,7 +85,11 @@ struct Grade {
 
 /// Grades with the files chosen and no points yet.
 std::vector<Grade> begin_grades(const std::vector<HandIn>& hand_ins, const Lab& lab,
-                                const GradingFolder& folder);
+                                const GradingFolder& folder,
+                                const std::map<Student, ChosenFiles>& chosen = {});
+
+/// Puts grades in the order of their students, and gives each its label.
+void put_in_order(std::vector<Grade>& grades);
 
 /// Each piece that they hold, once.
 std::vector<Piece> pieces_of(const std::vector<Grade>& grades);

@@ -168,6 +168,7 @@ class GpuExaminer {
                         .ran_on = setting_.machine.gpu.name + ", while it was timed"};
         explain(*failure, {}, verdict);
         examination.on_gpu = controlled(track, judge(verdict));
+        examination.failed_when_timed = true;
         return;
       }
       if (doubt_in_share(times.ratios) <= kWantedDoubt && !times.is_contradicted()) break;

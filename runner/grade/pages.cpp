@@ -9,6 +9,7 @@
 
 #include "common/base/text.hpp"
 #include "runner/grade/curve.hpp"
+#include "runner/grade/html.hpp"
 
 namespace histeq::grade {
 namespace {
@@ -16,82 +17,16 @@ namespace {
 constexpr std::size_t kMostRanked = 10;
 constexpr std::size_t kMostNameBytes = 200;
 
-constexpr const char* kStyle = R"css(
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 58rem; margin: 2rem auto; padding: 0 1rem; color: #1c2330 }
-h1 { margin-bottom: 0 } h2 { margin-top: 2rem; font-size: 1.2rem }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
-th, td { text-align: left; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #dde1e8; overflow-wrap: anywhere }
-pre { background: #f4f5f8; padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; font-size: .85rem }
-.bar { display: inline-block; height: .9em; margin-right: .5em; background: #0072b2 }
-a { color: #005a8e }
-)css";
-
-using Row = std::vector<std::string>;
-
-// Every string that these take is HTML already.
-std::string page(const std::string& title, const std::string& body) {
-  return fmt::format(R"html(<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{0}</title><style>{1}</style>
-<h1>{0}</h1>
-{2}</html>
-)html",
-                     title, kStyle, body);
-}
-
-std::string table(const Row& heading, const std::vector<Row>& rows) {
-  std::string html = fmt::format("<table><tr><th>{}\n", fmt::join(heading, "<th>"));
-  for (const Row& row : rows) html += fmt::format("<tr><td>{}\n", fmt::join(row, "<td>"));
-  return html + "</table>\n";
-}
-
-std::string section(const char* title, const Row& heading, const std::vector<Row>& rows) {
-  return rows.empty() ? "" : fmt::format("<h2>{}</h2>\n{}", title, table(heading, rows));
-}
+using html::page;
+using html::Row;
+using html::section;
+using html::table;
 
 std::string bar(std::size_t count, std::size_t most) {
   return fmt::format(
       R"(<span class="bar" style="width: {:.1f}rem"></span>{})",
       20.0 * static_cast<double>(count) / static_cast<double>(std::max<std::size_t>(most, 1)),
       count);
-}
-
-std::string out_of(const Points& points) {
-  if (!points.is_graded) return points.text();
-  return points.is_held ? "held" : points.text() + " / " + points_text(points.possible);
-}
-
-std::string student_page(const Grade& grade, const Lab& lab, const GradingFolder& folder) {
-  Row heading{"stage", "verdict"};
-  heading.insert(heading.end(), kCriteria.begin(), kCriteria.end());
-  heading.emplace_back("points");
-  std::vector<Row> rows;
-  std::string stories;
-  for (const StageGrade& stage : grade.stages) {
-    Row& row = rows.emplace_back(Row{stage.stage->name, spaced(stage.status)});
-    for (const Points& points : stage.points) row.push_back(out_of(points));
-    row.push_back(out_of(stage.total()));
-    if (const std::string feedback = feedback_on(stage, folder); !feedback.empty()) {
-      stories +=
-          fmt::format("<h2>{}: {}</h2>\n<p>{}</p><pre>{}</pre>\n", stage.stage->name,
-                      spaced(stage.status), html_text(stage.choice.file), html_text(feedback));
-    }
-  }
-  return page(html_text(grade.label),
-              fmt::format("<p>{}: <strong>{}</strong></p>\n{}{}", html_text(lab.name),
-                          out_of(grade.total()), table(heading, rows), stories));
-}
-
-// Apart even where a disk ignores letter case.
-std::string page_name(const Grade& grade, std::set<std::string>& taken) {
-  std::string stem = grade.student.name + (grade.student.id.empty() ? "" : "_" + grade.student.id);
-  if (stem.size() > kMostNameBytes) stem = digest(stem);
-  std::ranges::replace_if(
-      stem, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, '_');
-  while (!taken.insert(lower_case(stem)).second)
-    stem = stem.substr(0, kMostNameBytes) + "_" + digest(stem).substr(0, 4);
-  return "feedback/" + stem + ".html";
 }
 
 std::string distribution(const std::vector<Grade>& grades) {
@@ -160,32 +95,88 @@ std::string leaderboard(const std::vector<Grade>& grades, const Lab& lab, const 
 
 }  // namespace
 
+std::string student_page(const Grade& grade, const Lab& lab, const GradingFolder& folder) {
+  Row heading{"stage", "verdict"};
+  heading.insert(heading.end(), kCriteria.begin(), kCriteria.end());
+  heading.emplace_back("points");
+  std::vector<Row> rows;
+  std::string stories;
+  for (const StageGrade& stage : grade.stages) {
+    const std::string verdict =
+        stage.decided_share ? "marked by the instructor" : spaced(stage.status);
+    Row& row = rows.emplace_back(Row{stage.stage->name, verdict});
+    for (const Points& points : stage.points)
+      row.push_back(stage.decided_share ? "" : points.fraction());
+    row.push_back(stage.total().fraction() + (stage.counts ? "" : ", not counted"));
+    if (const std::string feedback = feedback_on(stage, folder); !feedback.empty()) {
+      stories += fmt::format("<h2>{}: {}</h2>\n<p>{}</p><pre>{}</pre>\n", stage.stage->name,
+                             verdict, html_text(stage.choice.file), html_text(feedback));
+    }
+  }
+  if (grade.answers.is_graded)
+    rows.push_back({"answers", "", "", "", "", "", grade.answers.fraction()});
+  std::string words;
+  for (const std::string& remark : grade.remarks) words += "<p>" + html_text(remark) + ".</p>\n";
+  if (!grade.comment.empty())
+    words += "<h2>From your instructor</h2>\n<pre>" + html_text(grade.comment) + "</pre>\n";
+  return page(html_text(grade.label),
+              fmt::format("<p>{}: <strong>{}</strong></p>\n{}{}{}", html_text(lab.name),
+                          grade.total().fraction(), table(heading, rows), words, stories));
+}
+
+std::vector<std::string> file_stems(const std::vector<Grade>& grades) {
+  std::vector<std::string> stems;
+  std::set<std::string> taken;
+  for (const Grade& grade : grades) {
+    std::string stem =
+        grade.student.name + (grade.student.id.empty() ? "" : "_" + grade.student.id);
+    if (stem.empty() || stem.size() > kMostNameBytes) stem = digest(stem);
+    std::ranges::replace_if(
+        stem, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, '_');
+    while (!taken.insert(lower_case(stem)).second)
+      stem = stem.substr(0, kMostNameBytes) + "_" + digest(stem).substr(0, 4);
+    stems.push_back(std::move(stem));
+  }
+  return stems;
+}
+
 void publish_pages(const std::vector<Grade>& grades, const Lab& lab, const GradingFolder& folder,
                    OutputFolder& results) {
-  std::set<std::string> taken;
+  const std::vector<std::string> stems = file_stems(grades);
+  std::set<std::string> pages;
   Row links;
   std::vector<Row> attention;
+  std::vector<Row> copying;
   std::vector<Row> everyone;
   for (const Grade& grade : grades) {
-    const std::string name = page_name(grade, taken);
-    results.write(name, student_page(grade, lab, folder));
+    const std::string name = *pages.insert("feedback/" + stems[links.size()] + ".html").first;
+    // An earlier release's page has explanations that are stored nowhere else.
+    if (!grade.is_carried_over || !grade.remarks.empty() || !grade.comment.empty())
+      results.write(name, student_page(grade, lab, folder));
     links.push_back(fmt::format(R"(<a href="{}">{}</a>)", name, html_text(grade.label)));
     for (const std::string& cause : grade.holds())
       attention.push_back({links.back(), "<strong>held</strong>: " + html_text(cause)});
     for (const std::string& note : grade.notes())
       attention.push_back({links.back(), html_text(note)});
+    for (const std::string& likeness : grade.likenesses)
+      copying.push_back({links.back(), html_text(likeness)});
     Row& row = everyone.emplace_back(
-        Row{links.back() + (grade.is_late ? " (late)" : ""), out_of(grade.total())});
+        Row{links.back() + (grade.lateness.is_late ? " (late)" : ""), grade.total().fraction()});
     for (const StageGrade& stage : grade.stages) row.push_back(spaced(stage.status));
   }
+  results.remove_others("feedback", pages);
   Row heading{"student", "score"};
   for (const Stage& stage : lab.stages) heading.push_back(stage.name);
-  results.write("class.html",
-                page(html_text(lab.name),
-                     fmt::format("<p>{} students.</p>\n", grades.size()) +
-                         section("For you to look at", {"student", "why"}, attention) +
-                         distribution(grades) + commonest_mistakes(grades) +
-                         leaderboard(grades, lab, links) + section("Everyone", heading, everyone)));
+  results.write(
+      "class.html",
+      page(html_text(lab.name),
+           fmt::format("<p>{} students. <a href=\"reading.html\">Read their work</a>.</p>\n",
+                       grades.size()) +
+               section("For you to look at", {"student", "why"}, attention) +
+               section("Equal apart from comments, spacing and names", {"student", "file"},
+                       copying) +
+               distribution(grades) + commonest_mistakes(grades) + leaderboard(grades, lab, links) +
+               section("Everyone", heading, everyone)));
 }
 
 }  // namespace histeq::grade

@@ -3,17 +3,29 @@
 #pragma once
 
 #include <map>
-#include <string>
-#include <vector>
+#include <optional>
+
+#include "common/base/files.hpp"
 
 namespace histeq::grade {
 
 /// Rows of cells, separated by commas, semicolons or tabs. Empty rows are left out.
 class Sheet {
  public:
-  /// Takes the separator that gives the most rows the same number of cells.
+  /// Reads a file. Its header is the first row that has one of `headings`, and the separator is the
+  /// one that shows such a row. With none given, the separator is the one that gives the most rows
+  /// the same number of cells, and the header is the first row that is about as full as any.
   /// @throws InputError with the cause.
-  explicit Sheet(std::string text);
+  explicit Sheet(const fs::path& file, std::initializer_list<const char*> headings = {});
+
+  /// The row of the headings. A title may stand above it.
+  [[nodiscard]] std::size_t header() const { return header_; }
+  /// A heading in small letters, with spaces for underscores and hyphens.
+  [[nodiscard]] std::string heading(std::size_t column) const;
+  /// The first column whose heading() is `name`.
+  [[nodiscard]] std::optional<std::size_t> column(const std::string& name) const;
+  /// The line of the file where a row begins, from 1.
+  [[nodiscard]] std::size_t line(std::size_t row) const;
 
   /// How many there are.
   [[nodiscard]] std::size_t rows() const { return rows_.size(); }
@@ -22,8 +34,8 @@ class Sheet {
   /// Without quotes or outer spaces; empty past the end of its row.
   [[nodiscard]] std::string at(std::size_t row, std::size_t column) const;
 
-  /// Changes a cell to a number, as text with no quote in it. A short row is lengthened.
-  void set(std::size_t row, std::size_t column, const std::string& number);
+  /// Changes a cell to text that is no formula. A short row is lengthened.
+  void set(std::size_t row, std::size_t column, const std::string& value);
 
   /// The file as it now is.
   [[nodiscard]] std::string text() const;
@@ -36,11 +48,17 @@ class Sheet {
   using Rows = std::vector<std::vector<Span>>;
 
   [[nodiscard]] Rows split(char separator) const;
+  void split_by_widths();
+  void split_by_headings(std::initializer_list<const char*> headings);
 
   std::string text_;
   char separator_ = ',';
   Rows rows_;
-  std::map<std::size_t, std::pair<std::size_t, std::string>> changes_;
+  std::size_t header_ = 0;
+  std::map<std::pair<std::size_t, std::size_t>, std::string> changes_;
 };
+
+/// A number with a decimal point or comma. `1,000` and `1.000` could be either, so they are none.
+std::optional<double> number_in(const std::string& cell);
 
 }  // namespace histeq::grade

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/base/errors.hpp"
 #include "common/base/text.hpp"
 
 namespace histeq::grade {
@@ -24,6 +25,7 @@ Json to_json(const StageGrade& grade) {
                        {"status", grade.status},
                        {"mistake", grade.mistake}},
                       grade.total());
+  stage["counts"] = grade.counts;
   for (std::size_t i = 0; i < kCriteria.size(); ++i)
     stage[kCriteria[i]] = scored({{"graded", grade.points[i].is_graded}}, grade.points[i]);
   if (const std::optional<Speed>& speed = grade.speed) {
@@ -36,24 +38,51 @@ Json to_json(const StageGrade& grade) {
   return stage;
 }
 
+Points points_in(const Json& object) {
+  const bool is_graded = object.value("graded", true);
+  const Json& score = object.at("score");
+  return {score.is_null() ? 0 : score.get<double>(), object.at("max_score"), is_graded,
+          is_graded && score.is_null()};
+}
+
+StageGrade stage_in(const Json& student, const Stage& stage) {
+  StageGrade grade{
+      .stage = &stage, .status = "held", .hold = "an earlier release left it with no score"};
+  grade.points.fill({0, 0, true, true});
+  for (const Json& known : student.at("stages")) {
+    if (known.at("stage") != stage.name) continue;
+    grade.choice.file = known.at("file");
+    grade.status = known.at("status");
+    grade.mistake = known.at("mistake");
+    for (std::size_t i = 0; i < kCriteria.size(); ++i)
+      grade.points[i] = points_in(known.at(kCriteria[i]));
+    if (!grade.total().is_held) grade.hold.clear();
+  }
+  return grade;
+}
+
+std::string cell_of(const std::vector<std::string>& sentences) {
+  return csv_text(fmt::format("{}", fmt::join(sentences, "; ")));
+}
+
 }  // namespace
 
 std::string to_csv(const std::vector<Grade>& grades, const Lab& lab) {
   std::string csv = fmt::format("student,score,max_score,id,late,{}", fmt::join(kCriteria, ","));
   for (const Stage& stage : lab.stages)
     csv += fmt::format(",{0}_score,{0}_status,{0}_ratio", stage.name);
-  csv += ",held,notes\n";
+  csv += ",held,notes,answers,remarks,comment,copying\n";
   for (const Grade& grade : grades) {
     csv += fmt::format("{},{},{},{},{}", csv_text(grade.label), grade.total().text(),
                        points_text(grade.total().possible), csv_text(grade.student.id),
-                       grade.is_late ? "late" : "");
+                       grade.lateness.is_late ? "late" : "");
     for (std::size_t i = 0; i < kCriteria.size(); ++i) csv += "," + grade.total(i).text();
     for (const StageGrade& stage : grade.stages)
       csv += fmt::format(",{},{},{}", stage.total().text(), stage.status,
                          stage.speed ? fmt::format("{:.3f}", stage.speed->ratio) : "");
-    for (const std::vector<std::string>& sentences : {grade.holds(), grade.notes()})
-      csv += "," + csv_text(fmt::format("{}", fmt::join(sentences, "; ")));
-    csv += '\n';
+    csv += fmt::format(",{},{},{},{},{},{}\n", cell_of(grade.holds()), cell_of(grade.notes()),
+                       grade.answers.text(), cell_of(grade.remarks), csv_text(grade.comment),
+                       cell_of(grade.likenesses));
   }
   return csv;
 }
@@ -65,14 +94,46 @@ std::string to_json(const std::vector<Grade>& grades, const GradingFolder& folde
   for (const Grade& grade : grades) {
     Json student = scored({{"student", grade.label}}, grade.total());
     student.update({{"id", grade.student.id},
-                    {"late", grade.is_late},
+                    {"late", grade.lateness.is_late},
                     {"held", grade.holds()},
-                    {"notes", grade.notes()}});
+                    {"notes", grade.notes()},
+                    {"answers", scored({{"graded", grade.answers.is_graded}}, grade.answers)},
+                    {"remarks", grade.remarks},
+                    {"comment", grade.comment},
+                    {"copying", grade.likenesses}});
     for (const StageGrade& stage : grade.stages) student["stages"].push_back(to_json(stage));
     text += (&grade == grades.data() ? "\n" : ",\n") +
             student.dump(-1, ' ', false, Json::error_handler_t::replace);
   }
   return text + "\n]}\n";
+}
+
+std::vector<Grade> grades_in(const fs::path& file, const Lab& lab) try {
+  std::vector<Grade> grades;
+  if (!fs::exists(file)) return grades;
+  const Json all = Json::parse(read_file(file));
+  for (const Json& student : all.at("students")) {
+    Grade& grade = grades.emplace_back(Grade{
+        .label = student.at("student"), .lateness = {student.at("late")}, .is_carried_over = true});
+    grade.student = {grade.label, student.at("id")};
+    if (const std::string id = " (" + grade.student.id + ")"; grade.label.ends_with(id))
+      grade.student.name.resize(grade.label.size() - id.size());
+    for (const Stage& stage : lab.stages) grade.stages.push_back(stage_in(student, stage));
+  }
+  return grades;
+} catch (const Json::exception& error) {
+  throw InputError("{} is damaged: {}", display(file), error.what());
+}
+
+std::map<std::pair<std::string, std::string>, Points> scores_in(const fs::path& file) try {
+  std::map<std::pair<std::string, std::string>, Points> scores;
+  if (!fs::exists(file)) return scores;
+  const Json all = Json::parse(read_file(file));
+  for (const Json& student : all.at("students"))
+    scores[{student.at("student"), student.at("id")}] = points_in(student);
+  return scores;
+} catch (const Json::exception&) {
+  return {};  // Edited by hand. It is set aside, and there is nothing to compare with.
 }
 
 }  // namespace histeq::grade

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "common/base/archive.hpp"
 #include "runner/export/edition.hpp"
@@ -14,15 +15,20 @@ class Export : public testing::Test {
   Export() {
     fs::create_directories(root_ / "labs/02_privatization");
     for (const fs::path& part : fs::directory_iterator(kit::root())) {
-      if (part.filename() != "labs" && part.filename() != "solutions")
-        fs::create_symlink(part, root_ / part.filename());
+      const std::string name = part.filename();
+      if (name == "solutions" || name == "docs" || name == "cmake") {
+        fs::copy(part, root_ / name, fs::copy_options::recursive);
+      } else if (name != "labs") {
+        fs::create_symlink(part, root_ / name);
+      }
     }
-    fs::copy(kit::root() / "solutions", root_ / "solutions", fs::copy_options::recursive);
     fs::copy(kit::root() / "labs/02_privatization/lab.toml", root_ / "labs/02_privatization");
     for (const Stage& stage : select_stages(read_course(), "02"))
       write_file(root_ / "labs" / (stage.id() + ".cu"), "histeq::not_started();\n");
     write_file(root_ / "labs/02_privatization/answers.md", "private");
-    write_file(root_ / "last-years-grades.csv", "private");
+    for (const char* stray : {"last-years-grades.csv", "docs/exam.md", "docs/figures/exam.svg",
+                              "cmake/notes.txt", "labs/02_privatization/worked.png"})
+      write_file(root_ / stray, "private");
   }
 
   Edition exported(const Command& arguments) {
@@ -41,6 +47,7 @@ class Export : public testing::Test {
 TEST_F(Export, TheHandoutHasNoAnswersAndNothingStray) {
   const Edition files = exported({"export", "handout", "-o", "out.zip"});
   EXPECT_TRUE(files.contains("histeq/labs/02_privatization/shared.cu"));
+  EXPECT_TRUE(files.contains("histeq/docs/figures/ladder.svg"));
   std::vector<std::string> answers;
   for (const fs::path& file : fs::recursive_directory_iterator(kit::root() / "solutions")) {
     if (!fs::is_regular_file(file)) continue;
@@ -55,6 +62,35 @@ TEST_F(Export, TheHandoutHasNoAnswersAndNothingStray) {
   }
   EXPECT_THAT(run_histeq(folder_, {"export", "handout", "-o", "out.zip"}, root_).errors,
               HasSubstr("exists already"));
+}
+
+// Against the whole course, with the starters of one lab.
+TEST_F(Export, NoFileOfTheHandoutIsAStagesAnswer) {
+  for (const Lab& lab : read_course()) {
+    write_file(root_ / "labs" / lab.name / "lab.toml",
+               read_file(kit::root() / "labs" / lab.name / "lab.toml"));
+  }
+  const Edition files = exported({"export", "handout", "--labs", "02", "-o", "out.zip"});
+  EXPECT_FALSE(files.contains("histeq/labs/06_libraries/lab.toml"));
+  ASSERT_TRUE(files.contains("histeq/benchmarks/peers/cub.cu"));
+  EXPECT_THAT(files.at("histeq/benchmarks/peers/cub.cu"), Not(HasSubstr("void equalize(")));
+
+  write_file(root_ / "cmake/mine.cu", read_file(stage_named("01/table").file(true)));
+  EXPECT_THAT(run_histeq(folder_, {"export", "handout", "--labs", "02", "-o", "out"}, root_).errors,
+              HasSubstr("mine.cu gives the right answers for 01_global_atomics/table"));
+}
+
+TEST_F(Export, ThePagesOfTheHandoutLinkOnlyToPagesThatItHas) {
+  const Edition files = exported({"export", "handout", "-o", "out.zip"});
+  const std::regex link(R"(\]\(([\w-]+\.md|figures/[\w.]+))");
+  std::size_t links = 0;
+  for (const auto& [path, text] : files) {
+    if (!path.starts_with("histeq/docs/") || !path.ends_with(".md")) continue;
+    for (std::sregex_iterator found(text.begin(), text.end(), link), end; found != end;
+         ++found, ++links)
+      EXPECT_TRUE(files.contains("histeq/docs/" + found->str(1))) << path << ": " << found->str(1);
+  }
+  EXPECT_GT(links, 10U);
 }
 
 TEST_F(Export, ASolvedStarterIsNotHandedOut) {

@@ -2,7 +2,8 @@
 
 #include "common/base/text.hpp"
 #include "runner/grade/curve.hpp"
-#include "runner/grade/folder.hpp"
+#include "runner/grade/examiner.hpp"
+#include "runner/grade/policy.hpp"
 #include "tests/grade/made_class.hpp"
 
 namespace histeq {
@@ -114,7 +115,7 @@ TEST_F(SmallClass, AKilledRunLeavesNothingInTheTemporaryFolder) {
 }
 
 TEST_F(SmallClass, AnOlderFoldersNotesStillTellEditsFromResults) {
-  write_file(folder_ / "class/ann/notes.txt", "");
+  fs::create_directories(folder_ / "class/ann");
   const auto out = grade::GradingFolder::open(folder_ / "out", "02_privatization", 1);
   for (const std::string name : {"grades.csv", "class.html", "feedback/ann.html"}) {
     write_file(out.state() / "published" / grade::digest(name + "old"), "");
@@ -127,11 +128,19 @@ TEST_F(SmallClass, AnOlderFoldersNotesStillTellEditsFromResults) {
 }
 
 TEST_F(SmallClass, NamesStayText) {
-  write_file(folder_ / "class/=cmd(\"x\")<b>$(touch y)/notes.txt", "");
+  fs::create_directories(folder_ / "class/=cmd(\"x\")<b>$(touch y)");
   ASSERT_EQ(run_histeq(folder_, arguments()).status, 0);
   EXPECT_THAT(rows()[1], StartsWith(R"csv("'=cmd(""x"")<b>$(touch y)",0,)csv"));
-  EXPECT_THAT(read_file(folder_ / "out/class.html"),
-              testing::AllOf(HasSubstr("&lt;b&gt;"), Not(HasSubstr("<b>"))));
+  write_file(folder_ / "class/=cmd(\"x\")<b>$(touch y)/answers.md", "1. <b>");
+  const std::string form = read_file(folder_ / "out/decisions.csv");
+  write_file(folder_ / "out/decisions.csv",
+             replaced(form, ",,11.2,,,,,,,", ",1,11.2,,,,,,@sum(<b>),"));
+  ASSERT_EQ(run_histeq(folder_, arguments()).status, 0);
+  EXPECT_THAT(rows()[1], testing::AllOf(HasSubstr("y)\",1,11.2,"), HasSubstr(",\"'@sum(<b>)\",")));
+  for (const fs::path& file : fs::recursive_directory_iterator(folder_ / "out")) {
+    if (file.extension() != ".html") continue;
+    EXPECT_THAT(read_file(file), testing::AllOf(HasSubstr("&lt;b&gt;"), Not(HasSubstr("<b>"))));
+  }
 }
 
 TEST_F(SmallClass, NothingRunsWithoutASandbox) {
@@ -173,6 +182,60 @@ TEST_F(SmallClass, SlurmTasksShareTheWorkAndAreMerged) {
   EXPECT_TRUE(graded.succeeded) << graded.output;
   EXPECT_THAT(rows(), testing::ElementsAre(testing::_, StartsWith(R"("ann",2.4,)"),
                                            StartsWith(R"("bo",2.4,)")));
+}
+
+TEST_F(SmallClass, ASlipEarnsAShareAndOneStageCanBeGradedAlone) {
+  const std::string right = read_file(stage_named("02/shared").file(true));
+  write_file(folder_ / "class/a/shared.cu", replaced(right, "if (i < count) ", ""));
+  write_file(folder_ / "class/b/shared.cu", replaced(right, "[pixels[i]], 1)", "[pixels[i]], 2)"));
+  EXPECT_EQ(run_histeq(folder_, {"grade", "class", "--lab", "02/shared", "-o", "out"}).status, 0);
+  EXPECT_THAT(rows(),
+              testing::ElementsAre(Not(HasSubstr("coarsened")), StartsWith(R"("a",0.72,2.4,)"),
+                                   StartsWith(R"("b",0,2.4,)")));
+  EXPECT_THAT(read_file(folder_ / "out/feedback/a.html"),
+              HasSubstr("right on ordinary images at 1024 threads a block, which earns 0.72"));
+}
+
+TEST_F(SmallClass, AnEarlierReleasesStudentsKeepTheirScoresBesideANewDownload) {
+  const auto out = grade::GradingFolder::open(folder_ / "out", "02_privatization", 1);
+  const std::string part = R"({"graded":true,"score":0.8,"max_score":0.8})";
+  write_file(
+      out.path() / "grades.json",
+      fmt::format(
+          R"({{"format":1,"students":[{{"student":"a","score":2.4,"max_score":2.4,"id":"","late":false,"stages":[)"
+          R"({{"stage":"shared","file":"a/shared.cu","status":"passed","mistake":"","correct":{0},"clean":{0},)"
+          R"("technique":{0},"speed":{{"graded":false,"score":null,"max_score":0}}}}]}}]}})",
+          part));
+  fs::create_directories(folder_ / "class/b");
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_EQ(run_histeq(folder_, {"grade", "class", "--lab", "02/shared", "-o", "out"}).status, 0);
+    EXPECT_THAT(rows(), testing::ElementsAre(testing::_, StartsWith(R"("a",2.4,2.4,)"),
+                                             StartsWith(R"("b",0,)")));
+  }
+  EXPECT_THAT(run_histeq(folder_, {"grade", "class", "-o", "out", "--replace-class"}).output,
+              HasSubstr("a: was 2.4 / 2.4, is now not in the class"));
+}
+
+// No GPU is needed to compile for one.
+TEST(OlderGpu, HoldsWhatCompilesOnlyForTheSimulators) {
+  using namespace grade;
+  const Lab lab = Policy{"01/table"}.graded_part(read_course());
+  const auto folder = GradingFolder::open(test_folder(), lab.name, 1);
+  const std::string source =
+      read_file(lab.stages[0].file(true)) +
+      "__global__ void least(unsigned* x) { *x = __reduce_min_sync(~0u, *x); }\n";
+  auto grades = begin_grades({{.files = {{.path = "table.cu", .contents = folder.keep(source)}}}},
+                             lab, folder);
+  const Sandbox sandbox({}, "");
+  const Setting on_a_t4{
+      lab,
+      folder,
+      sandbox,
+      {Backend::gpu, {{"-gencode=arch=compute_75,code=sm_75"}}, {.architecture = 75}}};
+  Examiner(on_a_t4).examine(pieces_of(grades).at(0));
+  award_points(grades, folder, true);
+  EXPECT_EQ(grades[0].total().text(), "");
+  EXPECT_THAT(grades[0].holds(), testing::ElementsAre(HasSubstr("but not for this GPU's sm_75")));
 }
 
 TEST_F(SmallClass, OtherFilesAreNeverWrittenOver) {

@@ -1,61 +1,7 @@
-#include "common/base/archive.hpp"
-#include "runner/grade/marks.hpp"
-#include "tests/support.hpp"
+#include "tests/grade/intake_fixture.hpp"
 
 namespace histeq::grade {
 namespace {
-
-using testing::ElementsAre;
-using Files = std::map<std::string, std::string>;
-
-class Intake : public testing::Test {
- protected:
-  std::string zipped(const Files& files) {
-    write_zip(folder_ / "made.zip", files);
-    return read_file(folder_ / "made.zip");
-  }
-
-  std::string tarred(const std::string& shell) {
-    fs::remove_all(folder_ / "tar");
-    fs::create_directory(folder_ / "tar");
-    EXPECT_TRUE(run({"env", "-C", folder_ / "tar", "sh", "-c", shell + " && tar czf ../made.tgz ."},
-                    Seconds(60))
-                    .succeeded);
-    return read_file(folder_ / "made.tgz");
-  }
-
-  void read(const fs::path& download) {
-    grades_ = begin_grades(take_in_class(download, lab_, store_), lab_, store_);
-  }
-
-  void read_folder_of(const Files& files) {
-    for (const auto& [path, contents] : files) write_file(folder_ / "class" / path, contents);
-    read(folder_ / "class");
-  }
-
-  void read_zip_of(const Files& files) {
-    write_zip(folder_ / "class.zip", files);
-    read(folder_ / "class.zip");
-  }
-
-  // "label: what 02/shared would be compiled from", or why it would not.
-  std::vector<std::string> taken() {
-    std::vector<std::string> lines;
-    for (const Grade& grade : grades_) {
-      const Choice& choice = grade.stages[0].choice;
-      lines.push_back(grade.label + ": " +
-                      (choice.piece
-                           ? store_.kept(choice.piece->files.at("02_privatization/shared.cu"))
-                           : choice.problem));
-    }
-    return lines;
-  }
-
-  fs::path folder_ = test_folder();
-  Lab lab_ = select_lab(read_course(), "02");
-  GradingFolder store_ = GradingFolder::open(folder_ / "out", lab_.name, 1);
-  std::vector<Grade> grades_;
-};
 
 TEST_F(Intake, TakesFoldersAndArchivesAsStudentsMakeThem) {
   const Files files{{"ann/cuda/lab 2/Shared-1.CU", "\xEF\xBB\xBFone\r\ntwo"},
@@ -69,7 +15,8 @@ TEST_F(Intake, TakesFoldersAndArchivesAsStudentsMakeThem) {
                     {".DS_Store", ""},
                     {"李雷/shared.cu", "li"}};
   const auto expected =
-      ElementsAre("ann: one\ntwo", "bo: bo", "cy: cy", "di: di", "ed: ", "李雷: li");
+      ElementsAre("ann: one\ntwo", "bo: bo", "cy: cy", "di: di",
+                  HasSubstr("ed: no stage is recognised in ed/report.pdf"), "李雷: li");
   read_folder_of(files);
   EXPECT_THAT(taken(), expected);
   read_zip_of(files);
@@ -77,6 +24,9 @@ TEST_F(Intake, TakesFoldersAndArchivesAsStudentsMakeThem) {
   Files wrapped;
   for (const auto& [path, contents] : files) wrapped["week 3/" + path] = contents;
   read_zip_of(wrapped);
+  EXPECT_THAT(taken(), expected);
+  fs::remove_all(folder_ / "class");
+  read_folder_of(wrapped);
   EXPECT_THAT(taken(), expected);
   for (const Grade& grade : grades_) EXPECT_THAT(grade.notes(), ElementsAre());
 }
@@ -89,10 +39,11 @@ TEST_F(Intake, ReadsCanvasDownloads) {
                                        {"LATE_anon_Qx7Zp_960_shared.cu", "anonymous"},
                                        {"wubo_13_text.html", ""}});
   read_folder_of({{"submissions.zip", download}});
-  EXPECT_THAT(taken(), ElementsAre("anon_Qx7Zp: anonymous", "leeann (11): new",
-                                   "leeann (12): namesake", "wubo: "));
-  EXPECT_FALSE(grades_[1].is_late);
-  EXPECT_TRUE(grades_[2].is_late);
+  EXPECT_THAT(taken(),
+              ElementsAre("anon_Qx7Zp: anonymous", "leeann (11): new", "leeann (12): namesake",
+                          HasSubstr("wubo: no stage is recognised")));
+  EXPECT_FALSE(grades_[1].lateness.is_late);
+  EXPECT_TRUE(grades_[2].lateness.is_late);
 }
 
 TEST_F(Intake, ReadsMoodleDownloads) {
@@ -117,23 +68,17 @@ TEST_F(Intake, OneSubmissionIsAClassOfOne) {
 }
 
 TEST_F(Intake, TheLatestWinsAndDoubtIsToldOf) {
-  for (const char* path : {"class/bo/old/shared.cu", "class/bo/a/shared.cu"})
-    write_file(folder_ / path, path);
-  fs::last_write_time(folder_ / "class/bo/old/shared.cu",
-                      fs::file_time_type::clock::now() - std::chrono::hours(1));
   read_folder_of({{"ann/submission-02_privatization.zip", zipped({{"shared.cu", "first"}})},
                   {"ann/submission-02_privatization-10.zip", zipped({{"shared.cu", "tenth"}})},
                   {"ann/submission-02_privatization-2.zip", zipped({{"shared.cu", "second"}})},
+                  {"bo/a/shared.cu", "one"},
+                  {"bo/old/shared.cu", "another"},
                   {"cy/labs/02_privatization/shared.cu", "right lab"},
                   {"cy/labs/05_lookup_tables/shared.cu", "other lab"},
                   {"cy/solutions/02_privatization/shared.cu", "not theirs"},
                   {"di/di_shared_v2.cu", "by name"}});
-  EXPECT_THAT(taken(), ElementsAre("ann: tenth", "bo: class/bo/a/shared.cu", "cy: right lab",
-                                   "di: by name"));
-  EXPECT_THAT(
-      grades_[1].notes(),
-      ElementsAre(
-          "shared: took bo/a/shared.cu as the latest, but bo/old/shared.cu could also be meant"));
+  EXPECT_THAT(taken(), ElementsAre("ann: tenth", testing::StartsWith("bo: cannot tell whether"),
+                                   "cy: right lab", "di: by name"));
   EXPECT_THAT(grades_[2].notes(), ElementsAre());
   EXPECT_THAT(grades_[3].notes(), ElementsAre(HasSubstr("di_shared_v2.cu")));
 }
@@ -199,6 +144,88 @@ TEST_F(Intake, ABadHandInIsRefusedAloneAndHeldNotZeroed) {
                           HasSubstr("larger than 64 MiB"), "z: fine"));
   award_points(grades_, store_, false);
   for (const Grade& grade : grades_) EXPECT_EQ(grade.total().text(), "") << grade.label;
+}
+
+TEST_F(Intake, NamesThatOnlyLookLikeCanvassAreNotMerged) {
+  const std::vector<std::vector<std::string>> classes{
+      {"cs_1_20231001_a", "cs_1_20231001_b", "cs_2_20231001_c"},
+      {"cs_1_20231001_a", "cs_1_20231002_b", "ee_2_20231003_c"},
+      {"cs_1_1001_a", "cs_1_1002_b", "cs_2_1003_c"}};
+  for (const std::vector<std::string>& names : classes) {
+    Files files;
+    for (const std::string& name : names) files[name + ".zip"] = zipped({{"shared.cu", name}});
+    read_zip_of(files);
+    ASSERT_EQ(taken().size(), 3U);
+    for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(taken()[i], names[i] + ": " + names[i]);
+  }
+  read_zip_of({{"cs_1_1001_a.zip", zipped({{"shared.cu", "a"}})},
+               {"cs_1_1002_b.zip", zipped({{"shared.cu", "b"}})},
+               {"ee_2_1003_c.zip", zipped({{"shared.cu", "c"}})}});
+  EXPECT_THAT(taken(), ElementsAre(HasSubstr("cs: cannot tell"), "ee: c"));
+}
+
+TEST_F(Intake, AClassIsFoundInsideFoldersButOneStudentIsNoClass) {
+  read_folder_of({{"week/lab/a/shared.cu", "a"}, {"week/lab/b/x/shared.cu", "b"}});
+  EXPECT_THAT(taken(), ElementsAre("a: a", "b: b"));
+  read_zip_of({{"a/src/shared.cu", "a"}, {"a/docs/notes.txt", ""}});
+  EXPECT_THAT(taken(), ElementsAre("a: a"));
+  read_zip_of({{"a/shared.cu", "a"}, {"a/old/shared.cu", "1"}, {"a/older/shared.cu", "2"}});
+  EXPECT_THAT(taken(), ElementsAre("a: a"));
+  read_zip_of({{"s-1/a/shared.cu", "a"}, {"s-1/b/shared.cu", "b"}, {"s-2/c/shared.cu", "c"}});
+  EXPECT_THAT(taken()[0], HasSubstr("s-1: cannot tell"));
+}
+
+TEST_F(Intake, ABrightspaceResubmissionIsTheSameStudent) {
+  read_zip_of({{"11-70 - Student A - Oct 1, 2023 1159 PM/shared.cu", "late at night"},
+               {"11-70 - Student A - Oct 1, 2023 905 AM/shared.cu", "morning"},
+               {"11-70 - Student A - Sep 30, 2023 1159 PM/coarsened.cu", "day before"},
+               {"12-70 - Student B - 2 October, 2023 1_05 PM - shared.cu", "b"},
+               {"13-70 - Student C - 1 oct. 2023 10 h 05/shared.cu", "one"},
+               {"13-70 - Student C - 2 oct. 2023 10 h 05/shared.cu", "another"},
+               {"index.html", ""}});
+  EXPECT_THAT(taken(), ElementsAre("Student A: late at night", "Student B: b",
+                                   HasSubstr("Student C: cannot tell")));
+  EXPECT_EQ(grades_[0].stages[1].choice.file, "coarsened.cu");
+  const Policy policy{.due = "2023-10-01 23:59"};
+  EXPECT_FALSE(policy.lateness_of(ledger_.hand_ins()[0]).is_late);
+  EXPECT_NEAR(policy.lateness_of(ledger_.hand_ins()[1]).days.value_or(0), 13.1 / 24, 1e-9);
+}
+
+TEST_F(Intake, ANameThatIsNotUtf8IsRefusedUntilItsEncodingIsGiven) {
+  const std::string gbk = "\xD1\xA7\xC9\xFA";
+  EXPECT_THAT(input_error_of([&] {
+                read_folder_of({{gbk + "/shared.cu", "a"}, {"b/" + gbk + "/shared.cu", "b"}});
+              }),
+              HasSubstr("--encoding GBK"));
+  write_file(folder_ / "class.tgz", tarred("cp -r ../class/* ."));
+  for (const char* download : {"class", "class.tgz"}) {
+    ledger_ = {};
+    add(folder_ / download, {"GBK"});
+    EXPECT_THAT(taken(), ElementsAre("b: b", "学生: a"));
+    EXPECT_EQ(grades_[0].stages[0].choice.file, "b/学生/shared.cu");
+  }
+}
+
+TEST_F(Intake, LaterDownloadsAddToTheClassAndOldOnesUndoNothing) {
+  write_zip(folder_ / "first.zip",
+            {{"a/shared.cu", "a"}, {"b/shared.cu", "b"}, {"b/coarsened.cu", "kept"}});
+  write_zip(folder_ / "second.zip", {{"b/shared.cu", "b again"}, {"c/shared.cu", "c"}});
+  for (const char* download : {"first.zip", "second.zip", "first.zip"}) {
+    add(folder_ / download);
+    ledger_.save(store_);
+    ledger_ = Ledger::load(store_);
+  }
+  EXPECT_THAT(taken(), ElementsAre("a: a", "b: b again", "c: c"));
+  EXPECT_EQ(grades_[1].stages[1].choice.file, "b/coarsened.cu");
+}
+
+TEST_F(Intake, CanvassOrderOutweighsThatOfTheDownloads) {
+  write_zip(folder_ / "new.zip", {{"studenta_LATE_11_950_shared-1.cu", "new"}});
+  write_zip(folder_ / "old.zip", {{"studenta_11_900_shared.cu", "old"}});
+  add(folder_ / "new.zip");
+  add(folder_ / "old.zip");
+  EXPECT_THAT(taken(), ElementsAre("studenta: new"));
+  EXPECT_TRUE(grades_[0].lateness.is_late);
 }
 
 }  // namespace
