@@ -117,7 +117,9 @@ int run_grade(const GradeCommand& command) {
   if (!command.gradebook.empty()) {
     gradebook.emplace(
         command.gradebook, lab,
-        GradebookOptions{command.column, command.out_of, command.roster, command.overwrites});
+        GradebookOptions{command.column, command.out_of,
+                         command.roster.empty() ? TeamRoster() : read_roster(command.roster),
+                         command.overwrites});
   }
   const Machine machine = command.slurm ? Machine() : choose_machine(command.on);
 

@@ -242,8 +242,10 @@ void Decisions::conclude(Grade& grade, const Lab& lab, const Policy& policy,
                     computed.is_held ? "" : ", in place of " + computed.text()));
     return share;
   };
-  for (StageGrade& stage : grade.stages)
+  for (StageGrade& stage : grade.stages) {
     stage.decided_share = share_of(stage.stage->name, stage.total());
+    if (stage.decided_share && stage.status == "held") stage.status = "decided";
+  }
   policy.count_the_best(grade);
   if (lab.answer_points > 0) {
     const bool may_have_answers =

@@ -122,7 +122,7 @@ class Gradebook::Filling {
 };
 
 Gradebook::Filled Gradebook::fill(const std::vector<Grade>& grades, WrittenCells& written) const {
-  const std::vector<Match> matches = match_rows(grades, students_, platform_, roster_);
+  const std::vector<Match> matches = match_rows(grades, students_, platform_, options_.roster);
   Filling filling(*this, written);
   std::set<const Enrolled*> matched;
   for (std::size_t i = 0; i < grades.size(); ++i) {

@@ -45,7 +45,6 @@ Gradebook::Gradebook(const fs::path& file, const Lab& lab, GradebookOptions opti
   worksheet_ ? enrol_from_worksheet(*worksheet_) : enrol_from_columns();
   if (students_.empty()) throw InputError("it has no row for any student");
   for (const Enrolled& student : students_) std::ignore = maximum(student.row);
-  if (!options_.roster.empty()) roster_ = read_roster(options_.roster);
 } catch (const InputError& error) {
   throw InputError("{}: {}", display(file), printable(error.what()));
 }
@@ -159,7 +158,7 @@ double Gradebook::maximum(std::size_t row) const {
 std::map<Student, Lateness> Gradebook::lateness(const std::vector<Grade>& grades) const {
   std::map<Student, Lateness> found;
   if (!worksheet_) return found;
-  const std::vector<Match> matches = match_rows(grades, students_, platform_, roster_);
+  const std::vector<Match> matches = match_rows(grades, students_, platform_, options_.roster);
   for (std::size_t i = 0; i < grades.size(); ++i) {
     for (const Enrolled* member : matches[i].rows) {
       const Lateness late = worksheet_->lateness(sheet_, member->row);

@@ -11,7 +11,7 @@ namespace histeq::grade {
 struct GradebookOptions {
   std::string column = {};  ///< Part of its heading, or empty to tell it from the file and the lab.
   std::optional<double> out_of = {};  ///< Its maximum, where the file gives none.
-  std::string roster = {};            ///< A file for read_roster(), or empty.
+  TeamRoster roster = {};             ///< For hand-ins that are named after teams or GitHub logins.
   bool overwrites = false;            ///< Also replace marks that a person entered.
 };
 
@@ -49,7 +49,7 @@ class Gradebook {
 
   Sheet sheet_;
   GradebookOptions options_;
-  TeamRoster roster_;
+
   Platform platform_ = Platform::none;
   std::optional<Worksheet> worksheet_;
   std::vector<Enrolled> students_;

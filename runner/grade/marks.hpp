@@ -32,12 +32,12 @@ std::string points_text(double points);
 
 /// One stage of one student.
 struct StageGrade {
-  const Stage* stage = nullptr;                      ///< Which.
-  Choice choice;                                     ///< The file.
-  std::string status = {};                           ///< As `check` has it, or `missing` or `held`.
-  std::string mistake = {};                          ///< See Judgement::mistake.
-  std::string hold = {};                             ///< Why some of its points are held.
-  std::optional<Speed> speed = {};                   ///< If it was timed.
+  const Stage* stage = nullptr;     ///< Which.
+  Choice choice;                    ///< The file.
+  std::string status = {};          ///< As `check` has it, or `missing`, `held` or `decided`.
+  std::string mistake = {};         ///< See Judgement::mistake.
+  std::string hold = {};            ///< Why some of its points are held.
+  std::optional<Speed> speed = {};  ///< If it was timed.
   std::array<Points, kCriteria.size()> points = {};  ///< For each of kCriteria.
   bool is_partly_right = false;                      ///< It earned the stage's `partial` share.
   bool counts = true;                        ///< False if it is not among the student's best.

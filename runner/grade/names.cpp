@@ -31,12 +31,29 @@ std::optional<Text> converted(std::string_view bytes, const char* from, const ch
   return in_left == 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
-// Small letters and digits, with a space for all else.
+bool is_latin_with_accent(wchar_t c) {
+  return (c >= 0xc0 && c < 0x250) || (c >= 0x1e00 && c < 0x1f00);
+}
+
+// Small letters and digits, with a space for all else. Accents go, since macOS stores them apart
+// from their letters and other systems do not.
 std::wstring words_of(std::string_view name) {
   static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  std::wstring text = converted<std::wstring>(name, "UTF-8", "WCHAR_T").value_or(L"");
-  for (wchar_t& c : text) c = iswalnum_l(c, unicode) != 0 ? towlower_l(c, unicode) : L' ';
-  return text;
+  const locale_t before = uselocale(unicode);
+  std::wstring words;
+  for (const wchar_t c : converted<std::wstring>(name, "UTF-8", "WCHAR_T").value_or(L"")) {
+    if (c >= 0x300 && c < 0x370) continue;
+    const std::string_view bytes(reinterpret_cast<const char*>(&c), sizeof(c));
+    const std::string plain =
+        is_latin_with_accent(c)
+            ? converted<std::string>(bytes, "WCHAR_T", "ASCII//TRANSLIT").value_or("?")
+            : "?";
+    for (const wchar_t letter :
+         plain == "?" ? std::wstring(1, c) : std::wstring(plain.begin(), plain.end()))
+      words += std::iswalnum(letter) != 0 ? static_cast<wchar_t>(std::towlower(letter)) : L' ';
+  }
+  uselocale(before);
+  return words;
 }
 
 }  // namespace
@@ -61,13 +78,15 @@ std::wstring letters_of(std::string_view name) {
 }
 
 bool names_agree(std::string_view in_file, std::string_view in_gradebook) {
-  std::wstring short_name = letters_of(in_file);
-  std::wstring full_name = letters_of(in_gradebook);
-  std::ranges::sort(short_name);
-  std::ranges::sort(full_name);
-  if (short_name == full_name) return true;
-  std::erase_if(full_name, [](wchar_t c) { return c >= 0x80; });
-  return short_name == full_name;
+  std::string ascii(in_gradebook);
+  std::erase_if(ascii, [](unsigned char c) { return c >= 0x80; });
+  const auto sorted_letters = [](std::string_view name) {
+    std::wstring letters = letters_of(name);
+    std::ranges::sort(letters);
+    return letters;
+  };
+  const std::wstring letters = sorted_letters(in_file);
+  return letters == sorted_letters(in_gradebook) || letters == sorted_letters(ascii);
 }
 
 }  // namespace histeq::grade

@@ -11,7 +11,7 @@ namespace histeq::grade {
 /// @throws InputError if the system does not know that encoding.
 std::optional<std::string> decoded(std::string_view bytes, const std::string& encoding = "UTF-8");
 
-/// The same for "Lee, Ann", "ann_lee" and "Ann Lee".
+/// The same for "Lee, Ann", "ann_lee" and "Ann Lée".
 std::wstring name_key(std::string_view name);
 
 /// Its letters and digits, made small: the same for "Team 1" and "team1".

@@ -106,10 +106,10 @@ std::vector<std::string> Worksheet::teams(const Sheet& sheet, std::size_t row) c
 
 // A marking workflow puts its state in between.
 bool Worksheet::is_locked(const Sheet& sheet, std::size_t row) const {
-  static const std::set<std::wstring> no{L"no",    L"nein",   L"non",    L"nee",   L"não",  L"nie",
+  static const std::set<std::wstring> no{L"no",    L"nein",   L"non",    L"nee",   L"nao",  L"nie",
                                          L"ne",    L"nej",    L"nei",    L"ei",    L"nem",  L"nu",
-                                         L"hayır", L"нет",    L"ні",     L"όχι",   L"לא",   L"لا",
-                                         L"否",    L"いいえ", L"아니오", L"không", L"tidak"};
+                                         L"hayir", L"нет",    L"ні",     L"όχι",   L"לא",   L"لا",
+                                         L"否",    L"いいえ", L"아니오", L"khong", L"tidak"};
   const auto says_no = [&](std::size_t column) {
     return no.contains(letters_of(sheet.at(row, column)));
   };

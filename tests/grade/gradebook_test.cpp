@@ -9,13 +9,15 @@ namespace {
 Gradebook book_of(const std::string& csv, const GradebookOptions& options = {}) {
   const fs::path file = test_folder() / "book.csv";
   write_file(file, csv);
-  GradebookOptions with_file = options;
-  if (!options.roster.empty())
-    write_file(with_file.roster = file.string() + ".roster", options.roster);
-  return {file, select_lab(read_course(), "02"), with_file};
+  return {file, select_lab(read_course(), "02"), options};
 }
 
-// The roster is given as its text.
+TeamRoster roster_of(const std::string& csv) {
+  const fs::path file = test_folder() / "roster.csv";
+  write_file(file, csv);
+  return read_roster(file);
+}
+
 Gradebook::Filled filled(const std::string& csv, const std::vector<Grade>& grades,
                          const GradebookOptions& options = {}) {
   WrittenCells none;
@@ -149,7 +151,7 @@ TEST(Gradebook, AnIdCountsOnlyIfTheNameAgrees) {
     EXPECT_THAT(result.report, HasSubstr("the id has another name"));
   }
   const std::string accented = replace_all(kCanvas, "Zed, Cy", "Öz, Çelik");
-  for (const char* name : {"özçelik", "zelik"})
+  for (const char* name : {"özçelik", "zelik", "o\u0308zc\u0327elik"})
     EXPECT_THAT(filled(accented, {grade_of({name, "14", Platform::canvas}, 8)}).csv,
                 HasSubstr("czed,A,,20,"));
 }
@@ -195,9 +197,9 @@ TEST(Gradebook, MatchesCanvasTeamsByTheRosterOrByADecision) {
       replace_all(replace_all(csv, "4.00,,", "4.00,20,"), "czed,A,,", "czed,A,,20");
   Grade team = grade_of({"teamred", "14", Platform::canvas}, 8);
   EXPECT_EQ(
-      filled(
-          csv, {team},
-          {.roster = "name,canvas_user_id,group_name\nx,11,Team Red\ny,14,Team Red\nz,12,Other\n"})
+      filled(csv, {team},
+             {.roster = roster_of(
+                  "name,canvas_user_id,group_name\nx,11,Team Red\ny,14,Team Red\nz,12,Other\n")})
           .csv,
       both);
   team.members = {"alee", "14"};
@@ -215,8 +217,9 @@ TEST(Gradebook, MatchesGitHubClassroomsFolders) {
   EXPECT_EQ(filled(blank, {grade_of({"lab-2-student-a"}, 1), grade_of({"lab-2-student-b"}, 2)}).csv,
             done);
   EXPECT_EQ(filled(blank, {grade_of({"lab-2-kernel-fan"}, 1), grade_of({"lab-2-warp9"}, 2)},
-                   {.roster = "identifier,github_username,github_id,name\nstudent-a,kernel-fan,7,"
-                              "\nstudent-b,Warp9,8,\n"})
+                   {.roster = roster_of(
+                        "identifier,github_username,github_id,name\nstudent-a,kernel-fan,7,"
+                        "\nstudent-b,Warp9,8,\n")})
                 .csv,
             done);
 }
