@@ -16,7 +16,6 @@ dependencies:
   - benchmark=1.9
   - cli11=2.5
   - fmt=11
-  - isa-l=2.32
   - lcms2=2
   - libarchive=3.8
   - libexif=0.6

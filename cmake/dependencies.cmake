@@ -37,7 +37,6 @@ need_package(nlohmann_json nlohmann_json 3.11)
 need_package("libpng;zlib" PNG 1.6)
 need_package(tbb-devel TBB 2021.8)
 need_package(tomlplusplus tomlplusplus 3.3)
-need_library(isa-l ISAL isa-l/igzip_lib.h isal)
 need_library(lcms2 LCMS lcms2.h lcms2)
 need_library(libexif EXIF libexif/exif-data.h exif)
 
