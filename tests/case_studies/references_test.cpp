@@ -16,13 +16,21 @@ Bytes as_rgb(const Bytes& gray) {
   return rgb;
 }
 
+// Elsewhere OpenCV fuses multiplications with additions, which moves some votes. There,
+// tests/platforms/same_bits_test.cpp holds the lines to what they are on x86-64.
+#ifdef __x86_64__
+constexpr std::size_t kLinksLikeOpenCv = kCirclesLink;
+#else
+constexpr std::size_t kLinksLikeOpenCv = kLinesLink;
+#endif
+
 // The operators up to the lines on which OpenCV and the reference differ.
 std::string differences(Size size, const Bytes& rgb, unsigned line_threshold) {
   const Search search{line_threshold, 8, 12};
   const std::vector<Job> chain = make_chain(size, share(rgb), search);
   const auto peer = open_opencv(size, rgb, search);
   std::string names;
-  for (std::size_t link = 0; link < kCirclesLink; ++link) {
+  for (std::size_t link = 0; link < kLinksLikeOpenCv; ++link) {
     peer->run(link);
     if (peer->output(link) != *chain[link].buffers.back().data) names += kChainKinds.at(link);
   }

@@ -38,7 +38,7 @@ class SetUpRoute : public testing::Test {
     script("cmake", kCmake);
     script("micromamba", kMicromamba);
     script("nvcc", "echo release 12.8");
-    for (const char* program : {"g++", "git", "ninja"}) script(program, "");
+    for (const char* program : {"addr2line", "g++", "git", "ninja"}) script(program, "");
     for (const char* tool :
          {"bash", "cat", "cksum", "cp", "cut", "env", "grep", "mkdir", "rm", "sed", "true"})
       fs::create_symlink(find_program(tool).value_or(tool), folder_ / "bin" / tool);

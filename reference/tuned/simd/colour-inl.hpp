@@ -14,15 +14,17 @@ class Colours {
 
   HWY_INLINE explicit Colours(const Sample* pixels) {
     __builtin_prefetch(pixels + 2048);
-    std::array<Narrow, 3> rgb;
+    Narrow red;
+    Narrow green;
+    Narrow blue;
     if constexpr (kChannels == 3) {
-      hn::LoadInterleaved3(kNarrow, pixels, rgb[0], rgb[1], rgb[2]);
+      hn::LoadInterleaved3(kNarrow, pixels, red, green, blue);
     } else {
-      hn::LoadInterleaved4(kNarrow, pixels, rgb[0], rgb[1], rgb[2], alpha_);
+      hn::LoadInterleaved4(kNarrow, pixels, red, green, blue, alpha_);
     }
-    red_ = hn::PromoteTo(kWide, rgb[0]);
-    green_ = hn::PromoteTo(kWide, rgb[1]);
-    blue_ = hn::PromoteTo(kWide, rgb[2]);
+    red_ = hn::PromoteTo(kWide, red);
+    green_ = hn::PromoteTo(kWide, green);
+    blue_ = hn::PromoteTo(kWide, blue);
   }
 
   [[nodiscard]] HWY_INLINE Wide luma() const {
