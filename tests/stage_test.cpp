@@ -40,6 +40,31 @@ TEST(Stages, WhoseStreamsRaceInALongQueueAreCaught) {
   EXPECT_THAT(to_text(verdict), HasSubstr("on another stream"));
 }
 
+// The simulator borrows the processor's rounding modes, which each processor numbers its own way.
+TEST(Stages, RoundAsTheirInstructionsSay) {
+  const Verdict verdict = check_once(R"(
+      __global__ void add(const std::uint8_t* pixels, std::uint32_t* bins, float quarter) {
+        const int one = __float2int_ru(quarter) * __float2int_rd(7 * quarter) *
+                        (__fadd_rz(1, -quarter * 1e-9f) < 1);
+        atomicAdd(&bins[pixels[blockIdx.x]], one);
+      })",
+                                     R"(
+      cudaMemsetAsync(bins, 0, 1024, launch.stream);
+      add<<<count, 1, 0, launch.stream>>>(pixels, bins, 0.25f);)");
+  EXPECT_EQ(verdict.status, Status::passed) << verdict.detail;
+}
+
+TEST(Stages, SavedAsUtf16AreToldSoAndSoAreTheirHeaders) {
+  const fs::path file = histogram_with_body("#include \"wide.cuh\"", "");
+  const fs::path header = file.parent_path() / "wide.cuh";
+  write_file(header, std::string_view("\xff\xfe/\0/\0\n\0", 8));
+  for (const fs::path& source : {header, file}) {
+    const Compiled compiled = compile(source, "histogram", Target::simulator());
+    EXPECT_TRUE(compiled.module.empty());
+    EXPECT_THAT(compiled.messages, HasSubstr(std::string("wide.cuh ") + kNotUtf8));
+  }
+}
+
 TEST(Stages, ThatNeedANewerGpuDoNotCompileForAnOlderOne) {
   for (const char* sum : {"*bins = __reduce_add_sync(~0u, *bins);",
                           R"(asm("redux.sync.add.u32 %0, %0, -1;" : "+r"(*bins));)"}) {

@@ -56,21 +56,11 @@ bool is_the_kits_own(const fs::path& source) {
 
 Command command_for(const fs::path& source, const Target& target) {
   // The runtime is left out: the worker that loads the module has the real one or the simulator's.
-  Command command{kit::nvcc(),
-                  "-ccbin",
-                  kit::host_compiler(),
-                  "-std=c++20",
-                  "-O2",
-                  "-lineinfo",
-                  "-shared",
-                  "-cudart=none",
-                  "--cudadevrt=none",
-                  "--expt-relaxed-constexpr",
+  Command command{kit::nvcc(), "-ccbin", kit::host_compiler(), "-std=c++20", "-O2", "-lineinfo",
+                  "-shared", "-cudart=none", "--cudadevrt=none", "--expt-relaxed-constexpr",
                   "-Xcompiler=-fPIC,-fvisibility=hidden",
                   // So that the return address of a call to the runtime leads to the caller's line.
-                  "-Xcompiler=-g1,-fno-optimize-sibling-calls",
-                  "-Wno-deprecated-gpu-targets",
-                  "-I",
+                  "-Xcompiler=-g1,-fno-optimize-sibling-calls", "-Wno-deprecated-gpu-targets", "-I",
                   include_folder()};
   command.insert(command.end(), target.flags.begin(), target.flags.end());
   if (is_the_kits_own(source)) {
@@ -176,6 +166,10 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
   if (!fs::is_regular_file(file)) throw InputError("there is no file {}", display(source));
   if (fs::file_size(file) > kMostSourceBytes) {
     return {{}, fmt::format("{} is past the limit of 1 MiB.\n", display(file))};
+  }
+  for (const fs::path& part : source_files(file)) {
+    if (read_file(part).find('\0') != std::string::npos)
+      return {{}, fmt::format("{} {}.\n", display(part), kNotUtf8)};
   }
   Command command = command_for(file, target);
   const std::string wrapper = wrapper_for(file, function);

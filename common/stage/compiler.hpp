@@ -28,6 +28,9 @@ struct Target {
 /// A source file's limit.
 inline constexpr std::size_t kMostSourceBytes = std::size_t{1} << 20;
 
+/// What is said of a source file with a NUL byte, after its name.
+inline constexpr const char* kNotUtf8 = "is not UTF-8 text; it may have been saved as UTF-16";
+
 /// What a text includes with quotes, as it is spelt there.
 std::vector<std::string> quoted_includes(std::string_view text);
 
