@@ -10,7 +10,7 @@ dependencies:
   - cuda-nvtx-dev=12.9
   - libcurand-dev=10.3 # clangd needs one of its headers to read any .cu file.
   - gxx=14 # The newest that this nvcc takes.
-  - binutils=2 # CMake needs `ar` under that name.
+  - binutils=2 # CMake needs `ar` under that name, and the runner `addr2line`.
   - cmake=4
   - ninja=1.13
   - benchmark=1.9

@@ -136,7 +136,8 @@ set_up_beside_nvcc() {
   fi
   for package in "${@:2}"; do
     case ${package%%=*} in
-      cuda-* | libcurand-dev | gxx | binutils) ;;
+      cuda-* | libcurand-dev | gxx) ;;
+      binutils) have addr2line || tools+=("$package") ;;
       cmake) has_recent_cmake || tools+=("$package") ;;
       ninja) have ninja || tools+=("$package") ;;
       *) libraries+=("$package") ;;
