@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(histeq VERSION 0.2.1 LANGUAGES CXX)
 
 option(HISTEQ_BUILD_TESTS "Build the kit's own tests" OFF)
+option(HISTEQ_SANITIZE "Build with ASan and UBSan, and only the tests that parse files" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,8 +18,15 @@ add_library(histeq_settings INTERFACE)
 target_include_directories(histeq_settings INTERFACE . common/include)
 # A fused multiply-add would change the reference's bits.
 target_compile_options(histeq_settings INTERFACE
-  -Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
+  -Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off)
 target_link_libraries(histeq_settings INTERFACE fmt::fmt Threads::Threads)
+if(HISTEQ_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # This comes after a target's own level. Optimizing the checks would triple the build's time.
+  target_compile_options(histeq_settings INTERFACE ${sanitizers} -O0 -g1)
+  target_compile_definitions(histeq_settings INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(histeq_settings INTERFACE ${sanitizers})
+endif()
 
 add_subdirectory(common)
 add_subdirectory(reference)
