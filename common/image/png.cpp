@@ -65,6 +65,9 @@ Image decode_png(std::string_view file) {
     rest.remove_prefix(size);
   });
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, kWholeChunks, sizeof(kWholeChunks) / 5);
+#ifdef PNG_IGNORE_ADLER32
+  png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);  // Each chunk has a checksum already.
+#endif
   png_read_info(png, reader.info);
   Image image{{png_get_image_width(png, reader.info), png_get_image_height(png, reader.info)}};
   png_set_expand(png);

@@ -91,7 +91,7 @@ def file_to_file(name: str, image: np.ndarray, suffix: str, count: int = 1) -> N
     cv2.imwrite(source + files[0], image)
     for file in files[1:]:
         shutil.copy(source + files[0], source + file)
-    least = 7 if count == 1 else 3 if image.size < 1e6 else 1
+    least = 5 if count == 1 else 3 if image.size < 1e6 else 1
 
     def convert(file: str) -> None:
         cv2.imwrite(target + file, equalize(cv2.imread(source + file, cv2.IMREAD_UNCHANGED)))
@@ -129,8 +129,8 @@ def main() -> None:
         file_to_file("3840x2160 colour PNG", coloured(photo), ".png")
         file_to_file("3840x2160 colour JPEG", coloured(photo), ".jpg")
         for kind, suffix in (("PNG", ".png"), ("JPEG", ".jpg")):
-            image = coloured(scene("photo", "1920x1080"))
-            file_to_file(f"100 colour {kind} files of 1920x1080", image, suffix, 100)
+            image = coloured(scene("photo", "1280x720"))
+            file_to_file(f"100 colour {kind} files of 1280x720", image, suffix, 100)
     if "awkward" in sys.argv[2:]:
         in_memory("3839x2161 `two_level`", scene("two_level", "3839x2161"))
         in_memory("3840x2160 CLAHE, 64x64 tiles", photo, 64)
