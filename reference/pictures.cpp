@@ -68,16 +68,41 @@ Image to_gray(Image image) {
   return image;
 }
 
-Pixels lab_pixels(Image image) {
+Image lab_image(Image image) {
   image = to_gray(std::move(image));
-  if (image.bytes_per_sample == 1) return brightness_of<std::uint8_t>(image);
-  const DeepPixels deep = brightness_of<std::uint16_t>(image);
-  const auto [darkest, brightest] = std::ranges::minmax(deep);
-  Pixels pixels(deep.size());
-  for (std::size_t i = 0; i < deep.size(); ++i) {
-    pixels[i] = static_cast<std::uint8_t>((deep[i] - darkest) * 256 / (brightest - darkest + 1));
+  if (image.bytes_per_sample == 1) return {image.size, image.channels, 1, std::move(image.bytes)};
+  const std::span<const std::uint16_t> deep = samples_of<std::uint16_t>(image);
+  int darkest = 65535;
+  int brightest = 0;
+  for (std::size_t i = 0; i < deep.size(); i += image.channels) {
+    if (image.has_alpha() && deep[i + 1] == 0) continue;
+    darkest = std::min<int>(darkest, deep[i]);
+    brightest = std::max<int>(brightest, deep[i]);
   }
-  return pixels;
+  const int range = std::max(brightest - darkest, 0) + 1;
+  Image shallow = blank_image(image.size, image.channels, 1);
+  for (std::size_t i = 0; i < deep.size(); i += image.channels) {
+    shallow.bytes[i] =
+        static_cast<std::uint8_t>(std::clamp((deep[i] - darkest) * 256 / range, 0, 255));
+    // Rounded up, so that what was visible still is.
+    if (image.has_alpha())
+      shallow.bytes[i + 1] = static_cast<std::uint8_t>((deep[i + 1] + 256) / 257);
+  }
+  return shallow;
+}
+
+Pixels visible_levels(const Image& image) {
+  if (!image.has_alpha()) return image.bytes;
+  Pixels levels;
+  for (std::size_t i = 0; i < image.bytes.size(); i += 2) {
+    if (image.bytes[i + 1] != 0) levels.push_back(image.bytes[i]);
+  }
+  return levels;
+}
+
+Pixels lab_pixels(Image image) {
+  image = lab_image(std::move(image));
+  return brightness_of<std::uint8_t>(image);
 }
 
 Image equalize_image(Image image, const ChannelEqualizer& equalize_channel) {

@@ -12,7 +12,14 @@ namespace histeq::reference {
 /// Gray at the same depth, with its alpha if it has one.
 Image to_gray(Image image);
 
-/// The 8-bit gray pixels that the labs work on. 16 bits are stretched from darkest to brightest.
+/// 8-bit gray, with its alpha if it has one. 16 bits are stretched from the darkest to the
+/// brightest pixel that is visible.
+Image lab_image(Image image);
+
+/// The levels of a lab_image(), less those whose alpha is 0.
+Pixels visible_levels(const Image& image);
+
+/// All levels of the lab_image(), for the labs to work on.
 Pixels lab_pixels(Image image);
 
 /// Equalizes one 8-bit channel.

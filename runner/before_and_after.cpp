@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
-#include "reference/plain.hpp"
+#include "reference/pictures.hpp"
 
 namespace histeq {
 namespace {
@@ -42,7 +41,8 @@ class Canvas {
 };
 
 // Each dot is the mean of the pixels that it covers.
-void draw_picture(Canvas& canvas, std::size_t left, Size shown, Size size, const Bytes& pixels) {
+void draw_picture(Canvas& canvas, std::size_t left, Size shown, const Image& image) {
+  const Size size = image.size;
   for (std::size_t y = 0; y < shown.height; ++y) {
     const std::size_t top = y * size.height / shown.height;
     const std::size_t rows = std::max<std::size_t>(1, (y + 1) * size.height / shown.height - top);
@@ -52,8 +52,9 @@ void draw_picture(Canvas& canvas, std::size_t left, Size shown, Size size, const
           std::max<std::size_t>(1, (x + 1) * size.width / shown.width - first);
       std::size_t sum = 0;
       for (std::size_t row = top; row < top + rows; ++row) {
-        const std::uint8_t* start = &pixels[row * size.width + first];
-        sum = std::accumulate(start, start + columns, sum);
+        for (std::size_t i = row * size.width + first; i < row * size.width + first + columns; ++i)
+          sum += image.has_alpha() && image.bytes[2 * i + 1] == 0 ? 255
+                                                                  : image.bytes[i * image.channels];
       }
       canvas.fill(left + (kPanel - shown.width) / 2 + x, kGap + y, 1, 1,
                   gray(sum / (rows * columns)));
@@ -79,7 +80,8 @@ void draw_chart(Canvas& canvas, std::size_t left, std::size_t bottom, const Byte
 
 }  // namespace
 
-Image draw_before_and_after(Size size, const Bytes& before, const Bytes& after) {
+Image draw_before_and_after(const Image& before, const Image& after) {
+  const Size size = before.size;
   const std::size_t longest = std::max(size.width, size.height);
   const auto scaled = [&](std::size_t side) {
     return static_cast<unsigned>(std::max<std::size_t>(1, side * kPanel / longest));
@@ -88,9 +90,9 @@ Image draw_before_and_after(Size size, const Bytes& before, const Bytes& after) 
   const std::size_t bottom = 2 * kGap + shown.height + kChartHeight;
   Canvas canvas({2 * kPanel + 3 * kGap, static_cast<unsigned>(bottom + kScaleHeight + kGap)});
   std::size_t left = kGap;
-  for (const Bytes* pixels : {&before, &after}) {
-    draw_picture(canvas, left, shown, size, *pixels);
-    draw_chart(canvas, left, bottom, *pixels);
+  for (const Image* image : {&before, &after}) {
+    draw_picture(canvas, left, shown, *image);
+    draw_chart(canvas, left, bottom, reference::visible_levels(*image));
     left += kPanel + kGap;
   }
   return canvas.take();

@@ -7,6 +7,7 @@
 namespace histeq {
 
 /// Two gray images side by side, each over its histogram (bars) and its CDF (a line).
-Image draw_before_and_after(Size size, const Bytes& before, const Bytes& after);
+/// Fully transparent pixels are drawn white, and are not counted.
+Image draw_before_and_after(const Image& before, const Image& after);
 
 }  // namespace histeq

@@ -52,6 +52,14 @@ TEST_F(Commands, DemoRunsTheKernelsAndDrawsItsPictures) {
   EXPECT_THAT(histeq({"demo", "demo/after.png"}).errors, HasSubstr("would be replaced"));
 }
 
+TEST_F(Commands, DemoCountsOnlyWhatIsVisible) {
+  const std::array<std::uint16_t, 8> samples{100, 65535, 65535, 0, 101, 1, 102, 65535};
+  write_image(folder / "cut.png", {{2, 2}, 2, 2, to_bytes(samples)});
+  EXPECT_THAT(histeq({"demo", "cut.png"}).output, HasSubstr(" 3x1/"));
+  EXPECT_THAT(read_image(folder / "demo/after.png").bytes,
+              testing::ElementsAre(0, 255, 255, 0, 128, 1, 255, 255));
+}
+
 TEST_F(Commands, BenchGivesCountsAndCpuTimesAndKeepsEarlierResults) {
   const Command bench{"bench", "01/histogram", "--solutions", "--images", "=hazy.png"};
   ASSERT_EQ(histeq(bench).status, 0);

@@ -7,7 +7,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
-#include "reference/plain.hpp"
+#include "reference/pictures.hpp"
 #include "runner/before_and_after.hpp"
 #include "runner/commands/images.hpp"
 #include "runner/output_folder.hpp"
@@ -55,11 +55,25 @@ void print_times(const std::vector<Rung>& rungs, const std::vector<Result>& resu
   fmt::print("{}\n", format_table(rows, 2));
 }
 
+// The stages count all that they are given, so of a cut-out they get the visible pixels, in a row.
+Case case_of(const Image& image, const std::string& name) {
+  Bytes levels = reference::visible_levels(image);
+  if (levels.empty()) throw InputError("{} is fully transparent", name);
+  const Size row{static_cast<unsigned>(levels.size()), 1};
+  return {.size = levels.size() == image.size.pixels() ? image.size : row,
+          .scene = name,
+          .image = share(std::move(levels))};
+}
+
 }  // namespace
 
 int run_demo(const DemoCommand& command) {
-  Case image = command.image.empty() ? Case{kHeadlineSize, "photo"} : load_case(command.image);
-  image.image = image.pixels();
+  const Image before = reference::lab_image(
+      command.image.empty()
+          ? Image{kHeadlineSize, 1, 1, make_scene("photo", kHeadlineSize, kDefaultSeed)}
+          : read_first_frame(command.image));
+  const Case image =
+      case_of(before, command.image.empty() ? "photo" : fs::path(command.image).filename());
   const fs::path folder = command.output;
   const std::array<fs::path, 3> files{folder / "before.png", folder / "after.png",
                                       folder / "comparison.png"};
@@ -85,7 +99,9 @@ int run_demo(const DemoCommand& command) {
       progress.step(rung.trial.subject);
     }
   }
-  const Bytes after = on_gpu ? meter.last_output() : reference::equalize(*image.image);
+  const Image after = reference::equalize_image(before, [&](reference::PixelView levels) {
+    return on_gpu ? meter.last_output() : reference::equalize(levels);
+  });
 
   const auto time_on_cpu = [&](Trial trial) {
     trial.input = image;
@@ -110,9 +126,7 @@ int run_demo(const DemoCommand& command) {
       format_time(plain.median()), to_string(image.size), usable_cores(),
       format_time(tuned.median()));
 
-  const std::array<Image, 3> pictures{Image{image.size, 1, 1, *image.image},
-                                      Image{image.size, 1, 1, after},
-                                      draw_before_and_after(image.size, *image.image, after)};
+  const std::array pictures{before, after, draw_before_and_after(before, after)};
   std::array<std::string, 3> encoded;
   parallel_for(files.size(),
                [&](std::size_t i) { encoded.at(i) = encode_image(files.at(i), pictures.at(i)); });

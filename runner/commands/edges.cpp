@@ -37,10 +37,9 @@ fs::path save_overlay(const EdgesCommand& command, Image overlay) {
 Image read_rgb(const std::string& file) {
   const Size usual{1280, 720};
   Image image = file.empty() ? Image{usual, 1, 1, make_scene("shapes", usual, kDefaultSeed)}
-                             : read_image(file);
+                             : read_first_frame(file);
   const Size size = image.size;
   require_edge_size(size);
-  if (image.metadata.has_more_frames) note_first_frame(file);
   image.metadata.exif.clear();  // A drawing to hand in need not say where it was taken.
   if (image.bytes_per_sample == 2) image = {size, 1, 1, reference::lab_pixels(std::move(image))};
   if (image.channels == 3) return image;

@@ -30,6 +30,9 @@ struct EqualizeCommand {
 /// Says on standard error that only the first of a file's frames is used.
 void note_first_frame(const fs::path& file);
 
+/// As read_image(), with that note if it applies.
+Image read_first_frame(const fs::path& file);
+
 int run_demo(const DemoCommand& command);          ///< Runs the ladder, and draws its work.
 int run_equalize(const EqualizeCommand& command);  ///< Equalizes files.
 

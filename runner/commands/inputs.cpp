@@ -17,11 +17,16 @@ void note_first_frame(const fs::path& file) {
   fmt::print(stderr, "histeq: {} has several frames, and only the first is used\n", display(file));
 }
 
-Case load_case(const fs::path& file) {
+Image read_first_frame(const fs::path& file) {
   Image image = read_image(file);
   if (image.metadata.has_more_frames) note_first_frame(file);
+  return image;
+}
+
+Case load_case(const fs::path& file) {
+  Image image = read_first_frame(file);
   if (tuned::has_hidden_pixels(image))
-    fmt::print(stderr, "histeq: the stages take all of {}, with its transparent pixels\n",
+    fmt::print(stderr, "histeq: the stages are timed on all of {}, with its transparent pixels\n",
                display(file));
   const Size size = image.size;
   return {.size = size,

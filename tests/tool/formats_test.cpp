@@ -75,6 +75,8 @@ TEST(Formats, ABmpIsReadWhateverItsHeaderAndTheGapBehindIt) {
 TEST(Formats, AGifHasAlphaAndColourOnlyWhereItUsesThem) {
   EXPECT_THAT(decode(gif_with("\1\2\3\4\5\6")).bytes, ElementsAre(1, 2, 3, 4, 5, 6));
   EXPECT_THAT(decode(gif_with("\1\1\1\4\4\4")).bytes, ElementsAre(1, 4));
+  std::string spacer = gif_with("\1\1\1\4\4\4", 1, "!\xf9\4\1\0\0\0\0"s);
+  EXPECT_THAT(decode(spacer.replace(spacer.find('\x44'), 1, "\4")).bytes, testing::Each(0));
   EXPECT_THAT(decode(gif_with("\1\1\1\4\4\4", 1, "!\xf9\4\1\0\0\0\0"s)).bytes,
               ElementsAre(0, 0, 4, 255));
 }

@@ -1,6 +1,6 @@
 """Times the CPU path and `histeq equalize` beside OpenCV's Python package.
 
-usage: versus_opencv.py BIN [memory] [files] [awkward] [avx2]
+usage: versus_opencv.py BIN [memory] [files] [large] [awkward] [avx2]
 
 BIN holds histeq and histeq-time-tuned. OpenCV is timed in this process, with its output allocated
 beforehand; `histeq equalize` is timed as a whole process, from its start to its exit. For a
@@ -131,6 +131,9 @@ def main() -> None:
         for kind, suffix in (("PNG", ".png"), ("JPEG", ".jpg")):
             image = coloured(scene("photo", "1280x720"))
             file_to_file(f"100 colour {kind} files of 1280x720", image, suffix, 100)
+    if "large" in sys.argv[2:]:
+        for kind, suffix in (("JPEG", ".jpg"), ("PNG", ".png")):
+            file_to_file(f"100 colour {kind} files of 3840x2160", coloured(photo), suffix, 100)
     if "awkward" in sys.argv[2:]:
         in_memory("3839x2161 `two_level`", scene("two_level", "3839x2161"))
         in_memory("3840x2160 CLAHE, 64x64 tiles", photo, 64)
