@@ -156,14 +156,6 @@ bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, missing));
 }
 
-fs::path unused_name(const std::string& stem, std::initializer_list<const char*> extensions) {
-  std::string name = stem;
-  const auto is_taken = [&](const char* extension) { return fs::exists(name + extension); };
-  for (int number = 2; std::ranges::any_of(extensions, is_taken); ++number)
-    name = fmt::format("{}-{}", stem, number);
-  return name + *extensions.begin();
-}
-
 fs::path set_aside(const fs::path& file, const std::string& suffix) {
   return write_under_new_name(fs::path(file).replace_extension().string() + suffix,
                               {file.extension().c_str()},

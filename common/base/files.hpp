@@ -38,9 +38,6 @@ bool is_taken(const fs::path& path);
 /// A name beside `path` that no other thread or process uses.
 fs::path temporary_beside(const fs::path& path);
 
-/// `stem`, or `stem-2` and so on, that is free with all of `extensions`; it is given the first.
-fs::path unused_name(const std::string& stem, std::initializer_list<const char*> extensions);
-
 /// Renames a file to its stem, `suffix` and its extension, or the next free name. @returns that.
 fs::path set_aside(const fs::path& file, const std::string& suffix);
 

@@ -12,9 +12,8 @@ namespace {
 
 // oneTBB's own limits, a thread a core and half the usual stack, are for work that never blocks.
 tbb::task_arena arena_of(unsigned threads) {
-  using Limit = tbb::global_control;
-  [[maybe_unused]] static const auto* const limits =
-      new Limit[]{{Limit::max_allowed_parallelism, 4096}, {Limit::thread_stack_size, 8 << 20}};
+  static const tbb::global_control most(tbb::global_control::max_allowed_parallelism, 4096);
+  static const tbb::global_control stack(tbb::global_control::thread_stack_size, 8 << 20);
   return {static_cast<int>(threads)};
 }
 

@@ -61,8 +61,9 @@ void tidy_exif(Metadata& metadata, std::size_t& orientation) {
     return entry == 0 ? 0 : read(exif, entry + 8, width_of(entry));
   };
   const std::size_t main = read(exif, 4, 4);
-  if (const std::size_t entry = find(main, kOrientation); (orientation = value(entry)) > 1)
-    exif[entry + 8 + (exif[0] == 'M' ? width_of(entry) - 1 : 0)] = 1;
+  const std::size_t turn = find(main, kOrientation);
+  orientation = value(turn);
+  if (orientation > 1) exif[turn + 8 + (exif[0] == 'M' ? width_of(turn) - 1 : 0)] = 1;
 
   const std::size_t thumbnail = read(exif, end_of(main), 4);
   exif.replace(end_of(main), 4, 4, '\0');

@@ -103,7 +103,4 @@ std::string encode_image(const fs::path& path, Image image, bool flatten = false
 /// Encodes an image, and writes it as save_file() does. @throws InputError.
 void write_image(const fs::path& path, Image image, bool flatten = false);
 
-/// The same, for a name that ends in `.png`.
-inline void write_png(const fs::path& path, const Image& image) { write_image(path, image); }
-
 }  // namespace histeq

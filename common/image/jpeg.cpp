@@ -12,8 +12,10 @@
 namespace histeq {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr int kQuality = 95;
-constexpr std::string_view kExifName("Exif\0", 6);
+constexpr std::string_view kExifName = "Exif\0\0"sv;
 
 [[noreturn]] void fail(j_common_ptr codec) {
   const int code = codec->err->msg_code;
@@ -84,7 +86,7 @@ Metadata metadata_of(jpeg_decompress_struct& jpeg) {
                               jpeg.src->bytes_in_buffer);
   metadata.has_more_frames =
       rest.find("ftyp") != rest.npos || (rest.find("\xff\xd8\xff") != rest.npos &&
-                                         !lists_only_previews(segment_named(jpeg, {"MPF", 4})));
+                                         !lists_only_previews(segment_named(jpeg, "MPF\0"sv)));
   return metadata;
 }
 

@@ -40,10 +40,11 @@ Metadata metadata_of(png_structp png, png_infop info) {
   if (auto exif = chunks.extract("eXIf")) metadata.exif = exif.mapped();
   png_charp name = nullptr;
   png_bytep profile = nullptr;
-  std::array<png_uint_32, 2> numbers{};
+  png_uint_32 across = 0;
+  png_uint_32 down = 0;
   int kind = 0;
-  if (png_get_pHYs(png, info, &numbers[0], &numbers[1], &kind) != 0) {
-    metadata.resolution = {numbers[0] / kInchesAMetre, numbers[1] / kInchesAMetre};
+  if (png_get_pHYs(png, info, &across, &down, &kind) != 0) {
+    metadata.resolution = {across / kInchesAMetre, down / kInchesAMetre};
     metadata.is_per_inch = kind == PNG_RESOLUTION_METER;
   }
   if (png_uint_32 size = 0; png_get_iCCP(png, info, &name, &kind, &profile, &size) != 0)

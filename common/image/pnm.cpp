@@ -18,7 +18,7 @@ unsigned take_number(std::string_view& rest, std::size_t digits = std::string_vi
   skip_space_and_comments(rest);
   if (rest.empty()) refuse_as_cut_short();
   unsigned number = 0;
-  const auto [end, error] = std::from_chars(rest.data(), rest.substr(0, digits).end(), number);
+  const auto [end, error] = std::from_chars(rest.begin(), rest.substr(0, digits).end(), number);
   if (error != std::errc{}) throw InputError("it has something else where a number belongs");
   rest.remove_prefix(end - rest.data());
   return number;

@@ -5,6 +5,8 @@
 namespace histeq {
 namespace {
 
+using namespace std::string_view_literals;
+
 struct Signature {
   const char* format;
   Image (*decode)(std::string_view);
@@ -19,14 +21,14 @@ const Signature* signature_of(std::string_view file) {
       {"BMP", decode_bmp, 0, {"BM"}},
       {"PNM", decode_pnm, 0, {"P1", "P2", "P3", "P4", "P5", "P6"}},
       {"GIF", decode_gif, 0, {"GIF8"}},
-      {"PSD", decode_psd, 0, {{"8BPS\0\1", 6}}},
-      {"TIFF", nullptr, 0, {{"II*", 4}, {"MM\0*", 4}, {"II+", 4}, {"MM\0+", 4}}},
+      {"PSD", decode_psd, 0, {"8BPS\0\1"sv}},
+      {"TIFF", nullptr, 0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}},
       {"WebP", nullptr, 8, {"WEBP"}},
       {"HEIC", nullptr, 4, {"ftyphei", "ftyphev", "ftypmif1", "ftypmsf1"}},
       {"AVIF", nullptr, 4, {"ftypavi"}},
-      {"JPEG XL", nullptr, 0, {"\xff\x0a", {"\0\0\0\fJXL ", 8}}},
+      {"JPEG XL", nullptr, 0, {"\xff\x0a", "\0\0\0\fJXL "sv}},
       // TGA has no signature. These are the kinds of its palette and of its pixels.
-      {"TGA", decode_tga, 1, {{"\0\2", 2}, {"\0\3", 2}, {"\0\n", 2}, {"\0\v", 2}, "\1\1", "\1\t"}}};
+      {"TGA", decode_tga, 1, {"\0\2"sv, "\0\3"sv, "\0\n"sv, "\0\v"sv, "\1\1", "\1\t"}}};
   for (const Signature& signature : signatures) {
     for (const std::string_view start : signature.starts) {
       if (file.substr(std::min(file.size(), signature.offset)).starts_with(start))
