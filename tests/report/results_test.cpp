@@ -32,6 +32,13 @@ TEST(Results, NamesAreTakenApart) {
   EXPECT_EQ(parse_measurements(resaved, "r.json").fact("seed"), "4000000000");
 }
 
+// The last kit of format 1 wrote both files, on an H100.
+TEST(Results, OfFormatOneOpenWhole) {
+  const fs::path folder = kit::root() / "tests/report";
+  EXPECT_EQ(to_csv(parse_measurements(read_file(folder / "format_1.json"), "")),
+            read_file(folder / "format_1.csv"));
+}
+
 // Google Benchmark runs repetitions that take `times`, of which a 0 fails.
 Measurement through_google_benchmark(const std::vector<double>& times) {
   const auto time_once = [&, i = std::size_t{0}](bool is_last) mutable {
