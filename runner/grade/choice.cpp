@@ -121,6 +121,8 @@ Candidates Chooser::strays(const Inventory& all, const Stage& stage) const {
     const auto is_its = [&](const Stage& other) { return is_named_like(*file, other); };
     if (is_a_stage(*file) || std::ranges::any_of(lab_.stages, is_its)) return true;
     const std::string name = lower_case(file->path.filename());
+    // Prose may quote a stage, `update` leaves starters as .new, and editors leave backups.
+    if (name.ends_with(".md") || name.ends_with(".new") || name.ends_with('~')) return true;
     const bool is_alike = name.starts_with(stage.name.substr(0, 4));
     return !(is_alike && (is_program(name) || is_document(name))) && !defines(*file, stage.kind);
   });

@@ -39,6 +39,12 @@ TEST_F(Choosing, FilesWithNoStageAmongThemAreHeld) {
             "there is no vectorized.cu, but f/vectorised.cu could be meant");
 }
 
+TEST_F(Choosing, WhatAnUpdateOrAnAnswerHoldsIsNoRival) {
+  const std::string code = "void histogram(";
+  read_zip_of({{"a/shared.cu", code + "mine"}, {"a/shared.cu.new", code}, {"a/answers.md", code}});
+  EXPECT_EQ(score_if(Status::wrong_answer), "0");
+}
+
 TEST_F(Choosing, TheProperPathWinsAndARivalHoldsAFailure) {
   for (const char* rival : {"old/shared.cu", "shared_fixed.cu", "02_privatization/old/shared.cu",
                             "backup/02_privatization/shared.cu"}) {

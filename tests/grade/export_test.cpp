@@ -2,6 +2,7 @@
 #include <regex>
 
 #include "common/base/archive.hpp"
+#include "common/base/text.hpp"
 #include "runner/export/edition.hpp"
 #include "runner/grade/gradescope.hpp"
 #include "tests/support.hpp"
@@ -91,6 +92,18 @@ TEST_F(Export, ThePagesOfTheHandoutLinkOnlyToPagesThatItHas) {
       EXPECT_TRUE(files.contains("histeq/docs/" + found->str(1))) << path << ": " << found->str(1);
   }
   EXPECT_GT(links, 10U);
+}
+
+// Files are chosen by their extensions, and one that is left out would break a student's build.
+TEST_F(Export, TheHandoutHasAllThatGitTracksOfTheKitsCode) {
+  const Finished tracked =
+      run({"env", "git", "-C", kit::root(), "ls-files", "benchmarks", "cmake", "common",
+           "reference", "report_template", "runner", ":!runner/export"},
+          Seconds(60));
+  if (!tracked.succeeded || tracked.output.empty()) GTEST_SKIP() << "this is not a git clone";
+  const Edition files = exported({"export", "handout", "-o", "out.zip"});
+  for (const std::string& path : split_lines(tracked.output))
+    EXPECT_TRUE(files.contains("histeq/" + path)) << path;
 }
 
 TEST_F(Export, ASolvedStarterIsNotHandedOut) {
