@@ -56,7 +56,8 @@ Edition unzipped(const fs::path& handout) {
   read_archive(handout, [&](const Member& member) {
     if (member.type != Member::Type::file || member.path.empty()) return;
     std::string contents = member.read(kMostHandoutBytes + 1 - bytes);
-    if ((bytes += contents.size()) > kMostHandoutBytes)
+    bytes += contents.size();
+    if (bytes > kMostHandoutBytes)
       throw InputError("{} unpacks to more than 256 MiB", display(handout));
     files[member.path.lexically_relative(*member.path.begin())] = std::move(contents);
   });
@@ -75,7 +76,8 @@ std::pair<PackingList, Edition> read_handout(fs::path handout) {
   const PackingList list = parse_list(contents_of(kPackingList), handout);
   Edition files;
   for (const auto& [path, versions] : list.files) {
-    if (!list.has(path, files[path] = contents_of(path)))
+    files[path] = contents_of(path);
+    if (!list.has(path, files[path]))
       throw InputError("{} in {} was changed after it was exported", path, display(handout));
   }
   return {list, files};

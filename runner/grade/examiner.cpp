@@ -1,5 +1,7 @@
 #include "runner/grade/examiner.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "common/base/temporary_folder.hpp"

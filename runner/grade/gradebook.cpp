@@ -38,8 +38,9 @@ Gradebook::Gradebook(const fs::path& file, const Lab& lab, GradebookOptions opti
     : sheet_(file), options_(std::move(options)) {
   if (sheet_.column("id") && (sheet_.column("student") || sheet_.column("lastname"))) {
     platform_ = Platform::canvas;
-  } else if ((worksheet_ = Worksheet::find(sheet_))) {
-    platform_ = Platform::moodle;
+  } else {
+    worksheet_ = Worksheet::find(sheet_);
+    if (worksheet_) platform_ = Platform::moodle;
   }
   column_ = worksheet_ && options_.column.empty() ? worksheet_->grade : choose_column(lab);
   worksheet_ ? enrol_from_worksheet(*worksheet_) : enrol_from_columns();

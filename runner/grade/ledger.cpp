@@ -75,6 +75,10 @@ void Ledger::add(std::vector<HandIn> hand_ins, const fs::path& download) {
           own, [&](const Attempt& known) { return known.download == source && !is_same(known); });
     }
     if (std::ranges::any_of(own, is_same)) continue;
+    // Every student's zip file from `submit` has the same name.
+    if (!own.empty() && own.back().download != source &&
+        hand_in.student.name.starts_with("submission-"))
+      throw InputError("cannot tell whose work {} is: name it after its student", hand_in.origin);
     lateness.erase(hand_in.student);
     own.push_back({std::move(hand_in), source});
     std::ranges::stable_sort(own, {}, platforms_order);

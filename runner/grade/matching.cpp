@@ -22,6 +22,17 @@ Match only_one(EnrolledRows rows) {
   return rows.size() > 1 ? Match{{}, Match::kShared} : Match{std::move(rows)};
 }
 
+// The ids are equal already. A team may be named after one of its members.
+bool is_own_row(const Student& student, const Enrolled& row) {
+  const auto is_alike = [&](const std::string& name) {
+    if (student.platform == Platform::canvas) return canvas_names_agree(student.name, name);
+    const std::wstring key = name_key(name);
+    return !key.empty() &&
+           (key == name_key(student.name) || letters_of(name) == letters_of(student.name));
+  };
+  return std::ranges::any_of(row.names, is_alike) && std::ranges::none_of(row.teams, is_alike);
+}
+
 class Matcher {
  public:
   Matcher(const std::vector<Enrolled>& enrolled, Platform platform, const TeamRoster& roster)
@@ -43,8 +54,7 @@ class Matcher {
     if (!grade.members.empty()) return members(grade.members);
     const bool is_by_id = student.platform == platform_ && platform_ != Platform::none;
     const EnrolledRows same_id = is_by_id ? rows_at(by_id_, student.id) : EnrolledRows();
-    const auto agrees = [&](const std::string& name) { return names_agree(student.name, name); };
-    if (same_id.size() == 1 && std::ranges::any_of(same_id[0]->names, agrees)) return {same_id};
+    if (same_id.size() == 1 && is_own_row(student, *same_id[0])) return {same_id};
     if (Match found = team(student.name); !found.rows.empty() || found.failure != Match::kUnknown)
       return found;
     if (is_by_id) return {{}, same_id.empty() ? Match::kUnknown : Match::kOtherName};

@@ -77,7 +77,7 @@ std::wstring letters_of(std::string_view name) {
   return letters;
 }
 
-bool names_agree(std::string_view in_file, std::string_view in_gradebook) {
+bool canvas_names_agree(std::string_view in_file, std::string_view in_gradebook) {
   std::string ascii(in_gradebook);
   std::erase_if(ascii, [](unsigned char c) { return c >= 0x80; });
   const auto sorted_letters = [](std::string_view name) {

@@ -17,8 +17,8 @@ std::wstring name_key(std::string_view name);
 /// Its letters and digits, made small: the same for "Team 1" and "team1".
 std::wstring letters_of(std::string_view name);
 
-/// Whether a file's name for a student can be a gradebook's, given that their ids are equal.
-/// Canvas runs names together in an order of its own, and older versions keep only ASCII.
-bool names_agree(std::string_view in_file, std::string_view in_gradebook);
+/// Whether a name in Canvas's download can be that of its gradebook, given that the ids are equal.
+/// It runs names together in an order of its own, and older versions keep only ASCII.
+bool canvas_names_agree(std::string_view in_file, std::string_view in_gradebook);
 
 }  // namespace histeq::grade

@@ -119,8 +119,8 @@ bool Worksheet::is_locked(const Sheet& sheet, std::size_t row) const {
 }
 
 Lateness Worksheet::lateness(const Sheet& sheet, std::size_t row) const {
-  if (sheet.column("maximum grade") && sheet.column("status")) {
-    const std::string status = lower_case(sheet.at(row, *sheet.column("status"))).substr(0, 300);
+  if (const auto column = sheet.column("status"); column && sheet.column("maximum grade")) {
+    const std::string status = lower_case(sheet.at(row, *column)).substr(0, 300);
     if (status.starts_with("no submission"))
       return {.doubt = "the worksheet is older than the hand-in"};
     const std::optional<double> days = days_late_in(status);

@@ -142,6 +142,15 @@ TEST(Gradebook, FillsEveryMemberOfAMoodleTeamInAnyLanguage) {
               HasSubstr("cannot be read"));
 }
 
+TEST(Gradebook, ATeamIsNotTakenForTheStudentWithItsNumber) {
+  const std::string namesake = replace_all(kTeams, "Team_Red", "Student A");
+  EXPECT_EQ(
+      filled(with_marks(namesake, "", ""), {grade_of({"Student A", "1", Platform::moodle}, 8)}).csv,
+      with_marks(namesake, "16", ""));
+  const std::string no_ascii = with_marks(replace_all(kTeams, "Student C", "学生"), "", "");
+  EXPECT_EQ(filled(no_ascii, {grade_of({"+++", "3", Platform::moodle}, 8)}).csv, no_ascii);
+}
+
 TEST(Gradebook, AnIdCountsOnlyIfTheNameAgrees) {
   for (const auto& [csv, student] :
        {std::pair(with_marks(kTeams, "", ""), Student{"Team 9", "3", Platform::moodle}),

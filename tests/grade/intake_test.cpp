@@ -219,6 +219,14 @@ TEST_F(Intake, LaterDownloadsAddToTheClassAndOldOnesUndoNothing) {
   EXPECT_EQ(grades_[1].stages[1].choice.file, "b/coarsened.cu");
 }
 
+TEST_F(Intake, TwoStudentsZipFilesOfTheSameNameAreNotOneStudents) {
+  for (const std::string student : {"a", "b"})
+    write_zip(folder_ / student / "submission-02.zip", {{"02_privatization/shared.cu", student}});
+  add(folder_ / "a/submission-02.zip");
+  EXPECT_THAT(input_error_of([&] { add(folder_ / "b/submission-02.zip"); }),
+              HasSubstr("cannot tell whose"));
+}
+
 TEST_F(Intake, CanvassOrderOutweighsThatOfTheDownloads) {
   write_zip(folder_ / "new.zip", {{"studenta_LATE_11_950_shared-1.cu", "new"}});
   write_zip(folder_ / "old.zip", {{"studenta_11_900_shared.cu", "old"}});
