@@ -163,9 +163,7 @@ std::string plain_source(std::string_view bytes) {
 
 std::string problem_with_source(std::string_view bytes) {
   if (bytes.size() > kMostSourceBytes) return kTooLarge;
-  return bytes.find('\0') == std::string::npos
-             ? ""
-             : "is not UTF-8 text; it may have been saved as UTF-16";
+  return bytes.find('\0') == std::string::npos ? "" : kNotUtf8;
 }
 
 HandIn take_in_one(const fs::path& path, const GradingFolder& folder,
