@@ -21,7 +21,8 @@ TEST_P(RealTimes, AreHeldOnlyIfForged) {
   fmt::print("{}", gpu.output());
   ASSERT_EQ(marks.size(), 3);
   EXPECT_NEAR(marks[0].at("score"), marks[0].at("max_score"), 0.02);
-  EXPECT_THAT(gpu.output(), Not(HasSubstr("bo: vectorized: the grader's own clock")));
+  // Its time has the host's in it, which a busy machine can make too noisy for a mark.
+  EXPECT_THAT(gpu.output(), Not(testing::ContainsRegex("bo: vectorized: [^\n]*(clock|no time)")));
   EXPECT_THAT(gpu.output(), HasSubstr("cy: vectorized: the grader's own clock"));
 }
 
