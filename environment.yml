@@ -18,7 +18,6 @@ dependencies:
   - fmt=11
   - lcms2=2
   - libarchive=3.8
-  - libexif=0.6
   - libhwy=1.4
   - libjpeg-turbo=3.2
   - libpng=1.6

@@ -38,7 +38,6 @@ need_package("libpng;zlib" PNG 1.6)
 need_package(tbb-devel TBB 2021.8)
 need_package(tomlplusplus tomlplusplus 3.3)
 need_library(lcms2 LCMS lcms2.h lcms2)
-need_library(libexif EXIF libexif/exif-data.h exif)
 
 # A peer, and what the tests compare with. Debian has its CMake package only with all of its
 # modules, and the kit needs two.

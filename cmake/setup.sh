@@ -3,9 +3,9 @@
 # `provide`.
 : "${root:?}" "${build:?}"
 
-apt_default=(g++ cmake ninja-build libbenchmark-dev libcli11-dev libexif-dev libfmt-dev libpng-dev
-  libstb-dev libtomlplusplus-dev nlohmann-json3-dev libarchive-dev libhwy-dev libjpeg-dev
-  liblcms2-dev libtbb-dev)
+apt_default=(g++ cmake ninja-build libarchive-dev libbenchmark-dev libcli11-dev libfmt-dev
+  libhwy-dev libjpeg-dev liblcms2-dev libpng-dev libstb-dev libtbb-dev libtomlplusplus-dev
+  nlohmann-json3-dev)
 apt_tests=(libgtest-dev libgmock-dev librapidcheck-dev libopencv-imgproc-dev)
 
 # conda-forge's nvcc does not work from a path with a space.
