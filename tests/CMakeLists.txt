@@ -31,7 +31,8 @@ add_subdirectory(report)
 add_subdirectory(tool)
 
 if(HISTEQ_SANITIZE)
-  set(parsers draft formats gradebook image intake manifest metadata ptx results)
+  set(parsers choice decisions draft formats gradebook image intake manifest metadata ptx reading
+    results update)
   list(JOIN parsers "|" parsers)
   get_target_property(sources histeq-tests SOURCES)
   set(helpers ${sources})
