@@ -39,6 +39,9 @@ need_package(tbb-devel TBB 2021.8)
 need_package(tomlplusplus tomlplusplus 3.3)
 need_library(lcms2 LCMS lcms2.h lcms2)
 
+# The C library has iconv, but conda's libarchive brings another, whose header then comes first.
+find_library(ICONV_LIBRARY iconv)
+
 # A peer, and what the tests compare with. Debian has its CMake package only with all of its
 # modules, and the kit needs two.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
