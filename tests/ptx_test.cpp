@@ -38,7 +38,6 @@ struct Launched {
 Launched launch_all(const std::string& text, std::uint32_t stride) {
   World world;
   Region& out = world.memory.allocate(8192, "out");
-  out.origins.clear();
   const ptx::Module module = ptx::parse(text);
   for (const auto& [name, function] : module.functions) {
     if (name == "twice") continue;

@@ -1,6 +1,7 @@
 add_library(histeq_simulator STATIC
-  checkers/findings.cpp checkers/footprint.cpp checkers/knowledge.cpp checkers/races.cpp
-  executor/grid.cpp executor/warp.cpp
+  checkers/findings.cpp checkers/footprint.cpp checkers/knowledge.cpp checkers/loops.cpp
+  checkers/race_reports.cpp checkers/races.cpp checkers/reach.cpp
+  executor/block.cpp executor/block_queue.cpp executor/grid.cpp executor/warp.cpp
   instructions/access.cpp instructions/atomics.cpp instructions/bits.cpp
   instructions/collective.cpp instructions/control.cpp instructions/conversion.cpp
   instructions/decoding.cpp instructions/floating.cpp instructions/integer.cpp
@@ -11,11 +12,21 @@ target_link_libraries(histeq_simulator PUBLIC histeq_settings)
 # Instructions change the rounding mode, and reading one must not be folded away.
 target_compile_options(histeq_simulator PRIVATE -frounding-math)
 
+add_library(histeq_simulated_device STATIC
+  device/device.cpp device/journal.cpp device/limits.cpp device/module.cpp device/queue.cpp
+  device/transfers.cpp)
+target_link_libraries(histeq_simulated_device
+  PUBLIC histeq_simulator PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(histeq_simulated_device PRIVATE -O1)
+
 # Compiled stages find the CUDA runtime's functions in this program itself.
 add_executable(histeq-sim-worker
   ../worker/backend_simulator.cpp
-  runtime/allocations.cpp runtime/copies.cpp runtime/device.cpp runtime/errors.cpp
-  runtime/launches.cpp runtime/modules.cpp runtime/queue.cpp runtime/runtime.cpp runtime/streams.cpp
+  runtime/allocations.cpp runtime/call_site.cpp runtime/copies.cpp runtime/device.cpp
+  runtime/errors.cpp runtime/graphs.cpp runtime/launches.cpp runtime/libraries.cpp
+  runtime/modules.cpp runtime/resources.cpp runtime/runtime.cpp runtime/streams.cpp
   runtime/textures.cpp)
-target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulator)
+target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulated_device)
+# A failed call is named by its frame on the stack.
+target_compile_options(histeq-sim-worker PRIVATE -fno-optimize-sibling-calls)
 set_property(TARGET histeq-sim-worker PROPERTY ENABLE_EXPORTS ON)

@@ -5,8 +5,11 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
+
+#include "common/simulator/finding_kinds.hpp"
 
 namespace histeq {
 
@@ -14,17 +17,31 @@ namespace histeq {
 struct Place {
   std::string file;   ///< As the compiler saw it.
   unsigned line = 0;  ///< From 1.
+  /// For host code, until the runner has looked up its line: the calls under way, innermost first,
+  /// as offsets into the compiled stage.
+  std::vector<std::uint64_t> calls = {};
 
   /// By file, then by line.
   auto operator<=>(const Place&) const = default;
 };
 
-/// A bug, whether or not it changed the result.
+/// Whether a source file is the user's, and not the toolkit's or the lab header.
+inline bool is_users_file(const std::string& path) {
+  return path.ends_with(".cu") || path.find("/include/") == std::string::npos;
+}
+
+/// Something that the simulator saw. The Weight of its kind says whether it is a bug.
 struct Finding {
-  std::string kind;     ///< One of those in docs/simulator.md, such as `shared_race`.
-  Place place;          ///< Where it showed.
-  Place other;          ///< The other side of a race.
-  std::string message;  ///< Names the blocks, the threads and the memory.
+  FindingKind kind = FindingKind::trap;  ///< Its row of the table.
+  Place place;                           ///< Where it showed.
+  Place other;                           ///< The other side of a race.
+  std::string message;                   ///< Names the blocks, the threads and the memory.
+  std::string advice = {};               ///< In place of its kind's, where more is known.
+
+  /// As in docs/simulator.md, such as `shared_race`.
+  [[nodiscard]] std::string name() const { return std::string(info_of(kind).name); }
+  /// That of its kind.
+  [[nodiscard]] Weight weight() const { return info_of(kind).weight; }
 };
 
 /// Counts by name. A missing name counts as zero.
@@ -36,13 +53,23 @@ struct LineTally {
   Tally tally;  ///< What it did, over all threads.
 };
 
+/// What a call's launches looked like.
+struct Launches {
+  std::set<unsigned> block_sizes;  ///< Those of the stage's own kernels.
+  std::uint64_t most_blocks = 0;   ///< In one grid.
+  bool needs_sm_80 = false;        ///< One of its own kernels has an instruction that sm_75 lacks.
+  bool seem_too_small = false;     ///< Going by sampled blocks, they leave part of an input unread.
+};
+
 /// Empty after a call on a real GPU.
 struct Observations {
-  std::vector<Finding> findings;  ///< In the order they were met.
+  std::vector<Finding> findings;  ///< Bugs, in the order they were met.
+  std::vector<Finding> clues;     ///< What may explain a failure, the weightiest first.
   std::string unsupported;        ///< What the simulator lacks, if that stopped the call.
-  std::string remark;             ///< Something legal that may explain a failure.
   Tally total;                    ///< Over the whole call.
   std::vector<LineTally> lines;   ///< Only if they were asked for.
+  Launches launches;              ///< See Launches.
+  bool holds_memory = false;      ///< The stage has allocated or pinned some, and not released it.
 };
 
 /// The count called `name`.

@@ -50,8 +50,9 @@ enum Trait : std::uint8_t {
   kStrong = 2,  // Atomic in the memory model's sense: two such accesses never race.
   kVolatile = 4,
   kTested = 8,   // A read that is only compared, or an atomic that such a read may run ahead of.
-  kAgreed = 16,  // Several threads wrote this same value.
+  kSilent = 16,  // A store of the value that was there already.
   kReads = 32,
+  kBlockScope = 64,  // Strong only towards the threads of its own block.
 };
 
 enum class Scope : std::uint8_t { none, block, device };
@@ -92,6 +93,9 @@ struct Instruction {
   bool polls = false;                // A strong read whose result steers the thread.
   bool starts_polling_loop = false;  // Lanes that come round again let others run first.
   bool acquires = false;             // A strong read whose result is used.
+  bool steers = false;               // A load that the course of a loop may depend on.
+  bool is_written_back = false;      // An atomic read whose result goes into an atomic write.
+  bool replaces = false;             // A strong write that takes no notice of the old value.
   bool is_merged = false;  // A reduction that ptxas does in the warp, and then with one atomic.
   bool is_rolled = false;  // A barrier in a loop that loads nothing from global memory.
 
@@ -125,6 +129,15 @@ struct Kernel {
   std::size_t static_shared_bytes = 0;
   std::size_t local_bytes = 0;
   std::uint64_t most_threads = 0;
+  bool needs_sm_80 = false;
+
+  // Set by analyse().
+  std::vector<RegisterIndex> steering;  // The registers that branches depend on.
+  bool reads_flags = false;
+
+  [[nodiscard]] bool is_from_library() const {
+    return name.starts_with("_ZN3cub") || name.starts_with("_ZN6thrust");
+  }
 };
 
 }  // namespace histeq::simulator

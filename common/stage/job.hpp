@@ -29,6 +29,7 @@ struct Buffer {
   std::size_t pitch = 0;      ///< Bytes from row to row, or 0 if it has no rows.
   std::size_t row_bytes = 0;  ///< How much of a row is not padding.
   bool on_host = false;       ///< In pageable host memory, not on the device.
+  std::string channels = {};  ///< For colour pixels, a letter for each byte of one, as in `RGB`.
 };
 
 /// One argument of a stage's function.

@@ -19,7 +19,11 @@ bool all_are(View bytes, std::uint8_t value) {
 
 bool same(View a, View b) { return std::memcmp(a.data(), b.data(), a.size()) == 0; }
 
-std::string number(View bytes) {
+std::string value_of(const Buffer& buffer, View bytes) {
+  std::string text;
+  for (std::size_t i = 0; i < buffer.channels.size(); ++i)
+    text += fmt::format("{}{} {:3}", i == 0 ? "" : ", ", buffer.channels[i], bytes[i]);
+  if (!text.empty()) return text;
   std::uint64_t value = 0;
   std::memcpy(&value, bytes.data(), bytes.size());
   return std::to_string(value);
@@ -36,13 +40,14 @@ class Differences {
     const View got = actual_.subspan(at, bytes);
     ++compared_;
     if (same(want, got) || ++wrong_ > kShown) return;
-    rows_.push_back({buffer_.name + label(), number(want),
-                     all_are(got, poison_) ? "not written" : number(got)});
+    rows_.push_back({buffer_.name + label(), value_of(buffer_, want),
+                     all_are(got, poison_) ? "not written" : value_of(buffer_, got)});
   }
 
   [[nodiscard]] std::string describe() const {
-    return fmt::format("{} of {} values in `{}` {} {}:\n{}", with_commas(wrong_),
-                       with_commas(compared_), buffer_.name, wrong_ == 1 ? "is" : "are",
+    return fmt::format("{} of {} {} in `{}` {} {}:\n{}", with_commas(wrong_),
+                       with_commas(compared_), buffer_.channels.empty() ? "values" : "pixels",
+                       buffer_.name, wrong_ == 1 ? "is" : "are",
                        buffer_.role == Role::input ? "changed, though it is an input" : "wrong",
                        indented(format_table(rows_), 2));
   }
@@ -63,10 +68,10 @@ std::string describe_values(const Buffer& buffer, View actual, std::uint8_t pois
     differences.compare(at, field.second, [&] { return "->" + field.first; });
     at += field.second;
   }
-  for (; at < actual.size(); at += buffer.element_bytes) {
+  const std::size_t step = buffer.channels.empty() ? buffer.element_bytes : buffer.channels.size();
+  for (; at < actual.size(); at += step) {
     if (buffer.pitch == 0) {
-      differences.compare(at, buffer.element_bytes,
-                          [&] { return fmt::format("[{}]", at / buffer.element_bytes); });
+      differences.compare(at, step, [&] { return fmt::format("[{}]", at / step); });
     } else if (at % buffer.pitch < buffer.row_bytes) {
       differences.compare(at, 1, [&] {
         return fmt::format(" at x = {}, y = {}", at % buffer.pitch, at / buffer.pitch);

@@ -38,10 +38,15 @@ Descriptor file_that_only_grows() {
   return file;
 }
 
-Command command_for(const WorkerOptions& options) {
+bool is_replayed(const WorkerOptions& options) {
+  return options.quota && options.backend == Backend::simulator;
+}
+
+Command command_for(const WorkerOptions& options, bool is_replayer) {
   Command command = options.wrapper;
   command.push_back(worker_program(options.backend));
-  if (options.quota) command.emplace_back(kConfineOption);
+  command.push_back(encode(WorkerMode{
+      options.quota.has_value(), is_replayed(options) && !is_replayer, options.simulated_device}));
   return command;
 }
 
@@ -70,15 +75,18 @@ std::string Outcome::describe() const {
   return reply.ending == Ending::out_of_memory ? "too large for this GPU's memory" : reply.message;
 }
 
-Worker::Worker(WorkerOptions options) : Worker(std::move(options), socket_pair()) {}
+Worker::Worker(WorkerOptions options) : Worker(std::move(options), socket_pair(), false) {}
 
-Worker::Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets)
+Worker::Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets, bool is_replayer)
     : options_(std::move(options)),
       socket_(std::move(sockets.first)),
       arena_file_(file_that_only_grows()),
+      logbook_file_(file_that_only_grows()),
       arena_(arena_file_.get()),
+      logbook_(logbook_file_.get()),
       channel_(socket_.get()),
-      child_(command_for(options_), {sockets.second.get(), arena_file_.get()}, options_.quota) {
+      child_(command_for(options_, is_replayer),
+             {sockets.second.get(), arena_file_.get(), logbook_file_.get()}, options_.quota) {
   sockets.second = {};
   const std::optional<Device> device =
       child_.await(socket_.get(), kStartLimit) ? channel_.receive<Device>() : std::nullopt;
@@ -118,8 +126,15 @@ Reply Worker::await_reply(std::uint64_t ticket) {
   if (reply && reply->ticket == ticket && reply->ending <= Ending::out_of_memory)
     return std::move(*reply);
   if (!child_.broken_limit().empty()) {
+    const bool was_simulating = logbook_.was_running_kernels();
     child_.stop();
-    return {Ending::timed_out, "it was stopped " + child_.broken_limit(), {}, {}};
+    Reply stopped{
+        Ending::timed_out, "it was stopped " + child_.broken_limit(), {}, logbook_.read()};
+    if (was_simulating) {
+      stopped.observations.unsupported = fmt::format(
+          "the means to finish: {}, while it was still running kernels", stopped.message);
+    }
+    return stopped;
   }
   const int status = reply ? child_.stop() : child_.finish(Seconds(5));
   return {Ending::crashed,
@@ -127,15 +142,42 @@ Reply Worker::await_reply(std::uint64_t ticket) {
               ? describe_exit(status)
               : "it used the runner's socket, which no stage may",
           {},
-          {}};
+          logbook_.read()};
 }
 
 Outcome Worker::call(const Job& job, const CallOptions& options) {
+  Outcome outcome = call(job, options, 0);
+  if (is_replayed(options_) && outcome.reply.ending == Ending::returned)
+    replay(job, options, outcome);
+  return outcome;
+}
+
+// A stage can only harm itself by what it reports, so its own findings stand if it has any.
+void Worker::replay(const Job& job, const CallOptions& options, Outcome& outcome) {
+  if (!replayer_) replayer_.reset(new Worker(options_, socket_pair(), true));
+  const std::string journal = logbook_.read_journal(outcome.reply.journal_bytes);
+  replayer_->logbook_.write_journal(journal);
+  // Host code may move the results of such a job, so the replay cannot have them.
+  CallOptions on_device = options;
+  on_device.verify_outputs = options.verify_outputs && !job.buffers.back().on_host;
+  Outcome again = replayer_->call(job, on_device, std::max<std::size_t>(journal.size(), 1));
+  Observations& trusted = again.reply.observations;
+  Observations& seen = outcome.reply.observations;
+  seen.total = std::move(trusted.total);
+  seen.lines = std::move(trusted.lines);
+  seen.launches = std::move(trusted.launches);
+  if (seen.findings.empty()) seen.findings = std::move(trusted.findings);
+  if (!outcome.mismatch && (again.reply.ending != Ending::returned || again.mismatch))
+    seen.unsupported = "proof of this answer: a replay of the stage's CUDA calls does not give it";
+}
+
+Outcome Worker::call(const Job& job, const CallOptions& options, std::size_t journal_bytes) {
   const std::vector<Region> regions = lay_out(job, options_.guards ? kGuardBytes : 0);
   const bool upload = stage_inputs(job, regions, options);
   const std::uint64_t ticket = std::random_device()();
   if (std::exchange(is_paused_, false)) child_.signal(SIGCONT);
-  channel_.send(Request{regions, job.steps, options, upload, ticket});
+  logbook_.clear();
+  channel_.send(Request{regions, job.steps, options, upload, ticket, journal_bytes});
   Outcome outcome{await_reply(ticket), std::nullopt, child_.take_output()};
   if (!options_.wrapper.empty() && wrapper_output_.size() < kMostWrapperOutput)
     wrapper_output_ += outcome.output;

@@ -6,6 +6,7 @@
 #include "common/base/process.hpp"
 #include "common/stage/verify.hpp"
 #include "common/worker/arena.hpp"
+#include "common/worker/logbook.hpp"
 
 namespace histeq {
 
@@ -14,11 +15,15 @@ enum class Backend : std::uint8_t { gpu, simulator };
 
 /// How to start a Worker.
 struct WorkerOptions {
-  Backend backend = Backend::gpu;   ///< Which runtime it is linked with.
-  Seconds limit{30};                ///< For each job.
-  Command wrapper = {};             ///< A tool to run it under, such as compute-sanitizer.
-  bool guards = true;               ///< Off under a tool that sees stray accesses for itself.
-  std::optional<Quota> quota = {};  ///< For a stranger's code. The worker then confines itself too.
+  Backend backend = Backend::gpu;  ///< Which runtime it is linked with.
+  Seconds limit{30};               ///< For each job.
+  Command wrapper = {};            ///< A tool to run it under, such as compute-sanitizer.
+  bool guards = true;              ///< Off under a tool that sees stray accesses for itself.
+  /// For a stranger's code. The worker then confines itself too. What the simulator finds and
+  /// counts is taken from a second worker, which replays the first one's CUDA calls and runs no
+  /// host code.
+  std::optional<Quota> quota = {};
+  std::string simulated_device = {};  ///< As in `h100`, if not the usual one.
 };
 
 /// The worker that is linked with a backend's runtime.
@@ -65,14 +70,18 @@ class Worker {
   Finished close();
 
  private:
-  Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets);
+  Worker(WorkerOptions options, std::pair<Descriptor, Descriptor> sockets, bool is_replayer);
+  Outcome call(const Job& job, const CallOptions& options, std::size_t journal_bytes);
+  void replay(const Job& job, const CallOptions& options, Outcome& outcome);
   bool stage_inputs(const Job& job, const std::vector<Region>& regions, const CallOptions& options);
   Reply await_reply(std::uint64_t ticket);
 
   WorkerOptions options_;
   Descriptor socket_;
   Descriptor arena_file_;
+  Descriptor logbook_file_;
   Arena arena_;
+  Logbook logbook_;
   Channel channel_;
   Child child_;
   Device device_;
@@ -80,6 +89,7 @@ class Worker {
   std::vector<SharedBytes> uploaded_;
   std::string wrapper_output_;
   bool is_paused_ = false;
+  std::unique_ptr<Worker> replayer_;
 };
 
 /// The GPU that stages would run on. Device::problem says why if there is none.

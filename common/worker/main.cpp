@@ -82,13 +82,13 @@ Reply serve(Session& session, const Request& request) {
     });
     return reply;
   }
-  backend::begin_observing();
+  backend::begin_observing(request.options);
   bool returned = false;
   const double first_call =
       wall_microseconds("first call", [&] { returned = attempt(reply, [&] { session.call(); }); });
   reply.first_call_microseconds = first_call;
-  reply.observations = backend::end_observing(request.options.count_by_line);
-  if (returned) {
+  backend::end_observing(request.options, reply);
+  if (returned && request.options.simulation.depth != Depth::sampled) {
     attempt(reply, [&] {
       if (!request.options.stopwatch.empty()) reply.microseconds = session.time();
       session.read_back();
@@ -106,6 +106,14 @@ void exit_with_runner() {
   std::_Exit(1);
 }
 
+// On a GPU that allows one process, the last worker may still be giving up its context.
+void await_context() {
+  for (int tries = 0; tries < 200 && cudaFree(nullptr) == cudaErrorDevicesUnavailable; ++tries) {
+    cudaGetLastError();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+}
+
 void serve_all() {
   Channel channel(kSocketDescriptor);
   Device device;
@@ -118,6 +126,7 @@ void serve_all() {
     arena.cover(request->regions);
     Reply reply;
     const auto begin = [&] {
+      if (device.is_exclusive) await_context();
       attempt(reply, [&] { session.emplace(device.multiprocessors, arena); });
     };
     const double context = session ? 0 : starting + wall_microseconds("context", begin);
@@ -142,7 +151,10 @@ int main(int count, char** words) {
   // By line, so that what a stage printed before it crashed is not lost.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
-    if (count > 1 && words[1] == histeq::kConfineOption) histeq::confine_this_process();
+    const auto mode =
+        histeq::decode<histeq::WorkerMode>(words[count - 1]).value_or(histeq::WorkerMode{});
+    if (mode.is_confined) histeq::confine_this_process();
+    histeq::backend::start(mode);
     std::thread(histeq::exit_with_runner).detach();
     histeq::serve_all();
   } catch (const std::exception& exception) {

@@ -3,7 +3,8 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
+
+#include "common/simulator/place_json.hpp"
 
 namespace histeq {
 
@@ -12,21 +13,44 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, problem, name, architecture, multipro
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, role, on_host, start, before, bytes, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, type, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, arguments, module, helper, block_size, stream)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerMode, is_confined, records, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulation, order, depth, is_eager, repeats_last_call)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallOptions, new_session, verify_inputs, poison, stopwatch,
-                                   count_by_line, runs, for_marks, verify_outputs, is_repetition)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, regions, steps, options, upload, ticket)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, other, message)
+                                   count_by_line, runs, for_marks, verify_outputs, is_repetition,
+                                   simulation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, regions, steps, options, upload, ticket, journal_bytes)
+
+// By its number. A stage can send any, so it is checked.
+static void from_json(const nlohmann::json& json, FindingKind& kind) {
+  kind = static_cast<FindingKind>(std::min(json.get<std::size_t>(), kFindingKinds.size() - 1));
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, other, message, advice)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launches, block_sizes, most_blocks, needs_sm_80, seem_too_small)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, place, tally)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, unsupported, remark, total, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, clues, unsupported, total, lines,
+                                   launches, holds_memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, ending, message, microseconds, observations,
                                    first_call_microseconds, context_microseconds, ticket,
-                                   left_threads)
+                                   left_threads, journal_bytes)
+
+template <class Value>
+std::string encode(const Value& value) {
+  return nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Value>
+std::optional<Value> decode(const std::string& text) {
+  try {
+    return nlohmann::json::parse(text).get<Value>();
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
 
 template <class Message>
 void Channel::send(const Message& message) {
-  const std::string line =
-      nlohmann::json(message).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  const std::string line = encode(message) + '\n';
   for (std::string_view rest = line; !rest.empty();) {
     const ssize_t sent = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) return;
@@ -46,13 +70,13 @@ std::optional<Message> Channel::receive(const std::function<bool()>& await_more)
     if (got == 0 || (got < 0 && errno != EINTR)) return std::nullopt;
     line.append(chunk.data(), std::max<ssize_t>(got, 0));
   }
-  try {
-    return nlohmann::json::parse(line).get<Message>();
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;
-  }
+  return decode<Message>(line);
 }
 
+template std::string encode(const WorkerMode&);
+template std::string encode(const Observations&);
+template std::optional<WorkerMode> decode(const std::string&);
+template std::optional<Observations> decode(const std::string&);
 template void Channel::send(const Device&);
 template void Channel::send(const Request&);
 template void Channel::send(const Reply&);

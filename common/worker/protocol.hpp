@@ -7,14 +7,21 @@
 #include <optional>
 
 #include "common/simulator/observations.hpp"
+#include "common/simulator/settings.hpp"
 #include "common/stage/job.hpp"
 
 namespace histeq {
 
-inline constexpr int kSocketDescriptor = 3;  ///< In the worker.
-inline constexpr int kArenaDescriptor = 4;   ///< In the worker.
+inline constexpr int kSocketDescriptor = 3;   ///< In the worker.
+inline constexpr int kArenaDescriptor = 4;    ///< In the worker.
+inline constexpr int kLogbookDescriptor = 5;  ///< In the worker.
 
-inline constexpr std::string_view kConfineOption = "--confine";  ///< See confine_this_process().
+/// A worker's one argument.
+struct WorkerMode {
+  bool is_confined = false;  ///< See confine_this_process().
+  bool records = false;      ///< The simulator writes a journal of each call to the logbook.
+  std::string device = {};   ///< The one that is simulated, if not the usual one.
+};
 
 /// A worker's first message.
 struct Device {
@@ -64,15 +71,17 @@ struct CallOptions {
   /// Time the last request's job once more, and nothing else. Its outputs come back only if they
   /// are to be verified.
   bool is_repetition = false;
+  Simulation simulation = {};  ///< See Simulation.
 };
 
 /// From the runner.
 struct Request {
-  std::vector<Region> regions;  ///< One for each buffer.
-  std::vector<Step> steps;      ///< The calls.
-  CallOptions options;          ///< How to make them.
-  bool upload = true;           ///< The arena holds new inputs.
-  std::uint64_t ticket = 0;     ///< Repeated in the reply, so that a stage cannot print one.
+  std::vector<Region> regions;    ///< One for each buffer.
+  std::vector<Step> steps;        ///< The calls.
+  CallOptions options;            ///< How to make them.
+  bool upload = true;             ///< The arena holds new inputs.
+  std::uint64_t ticket = 0;       ///< Repeated in the reply, so that a stage cannot print one.
+  std::size_t journal_bytes = 0;  ///< If not 0, no stage is loaded, and the journal is replayed.
 };
 
 /// How a job's calls ended.
@@ -95,8 +104,17 @@ struct Reply {
   double first_call_microseconds = 0;  ///< By the wall clock, the call before the timed ones.
   double context_microseconds = 0;  ///< In the first reply: starting CUDA and making its context.
   std::uint64_t ticket = 0;         ///< The request's.
-  bool left_threads = false;  ///< A call for marks ended with more threads than it began with.
+  bool left_threads = false;      ///< A call for marks ended with more threads than it began with.
+  std::size_t journal_bytes = 0;  ///< What a worker that records has left in the logbook.
 };
+
+/// A WorkerMode or Observations, or a message, as one line of JSON.
+template <class Value>
+std::string encode(const Value& value);
+
+/// The reverse, or nothing if the text makes no sense.
+template <class Value>
+std::optional<Value> decode(const std::string& text);
 
 /// One end of the socket. It sends and receives Device, Request and Reply.
 class Channel {

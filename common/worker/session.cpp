@@ -18,9 +18,18 @@ constexpr std::size_t kSamples = 21;
 constexpr double kLongMicroseconds = 2000;
 constexpr std::size_t kLongSamples = 5;
 
+// While this lives, the code that runs is a stage's.
+struct StagesTurn {
+  StagesTurn() { backend::set_stages_turn(true); }
+  StagesTurn(const StagesTurn&) = delete;
+  StagesTurn& operator=(const StagesTurn&) = delete;
+  ~StagesTurn() { backend::set_stages_turn(false); }
+};
+
 // Modules stay loaded, so asking again costs a lookup.
 template <class Function>
 Function load(const std::string& module, const char* symbol) {
+  const StagesTurn turn;
   void* handle = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* address = handle != nullptr ? dlsym(handle, symbol) : nullptr;
   if (address == nullptr) throw Unloadable{dlerror()};
@@ -71,6 +80,7 @@ void Session::allocate(const std::vector<Region>& regions) {
 }
 
 void Session::forget_kept() {
+  const StagesTurn turn;
   for (StepState& state : states_) {
     if (state.kept.object != nullptr) state.kept.destroy(state.kept.object);
     state.kept = {};
@@ -96,6 +106,7 @@ void Session::begin_session() {
 
 void Session::bind_steps() {
   calls_.clear();
+  if (request_.journal_bytes != 0) return;
   for (const Step& step : request_.steps) {
     StepState& state = states_.at(calls_.size());
     Call call{load_entry(step.module),
@@ -130,6 +141,8 @@ void Session::prepare() {
 }
 
 void Session::run() {
+  const StagesTurn turn;
+  if (request_.journal_bytes != 0) backend::replay(request_.journal_bytes);
   for (const Call& call : calls_) call.entry(call.words.data(), call.launch);
 }
 
@@ -147,6 +160,11 @@ void Session::finish() {
 
 void Session::call() {
   run();
+  if (!request_.regions.front().on_host) {
+    std::vector<cudaStream_t> streams;
+    for (const Call& call : calls_) streams.push_back(call.launch.stream);
+    backend::expect_work_on(streams);
+  }
   finish();
 }
 

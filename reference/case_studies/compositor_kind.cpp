@@ -48,30 +48,32 @@ void composite_frames(const Job& job, Bytes& out, unsigned threads) {
       threads);
 }
 
-Buffer on_host(const char* name, Role role, Bytes data = {}) {
+Buffer on_host(const char* name, const char* channels, Role role, Bytes data = {}) {
   return {.name = name,
           .role = role,
           .data = share(std::move(data)),
           .element_bytes = sizeof(Rgba),
-          .on_host = true};
+          .on_host = true,
+          .channels = channels};
 }
 
-// The first of the lab's bugs that would turn `expected` into `actual`.
-std::string explain_pixel(Rgba expected, Rgba actual, std::size_t entries) {
+// The first of the lab's bugs that would turn `expected` into `actual`. `sums` are the pixel's red,
+// green and blue before they are cut off at 255.
+std::string explain_pixel(Rgba expected, Rgba actual, const std::array<Rgba, 3>& sums,
+                          std::size_t entries) {
   if ((expected ^ actual) << 8 == 0) return "Only alpha is wrong: it must be 255 in every pixel.";
   if (entries == 0) return "A pixel that has no entry must be opaque black.";
-  bool is_one_up = true;
-  for (const unsigned shift : {0, 8, 16}) {
-    const Rgba want = expected >> shift & 255;
-    const Rgba got = actual >> shift & 255;
-    if (want == 255 && got < 128) {
-      return "A channel passed 255 and wrapped around. It must stop there, and carry nothing into "
-             "the next.";
-    }
-    is_one_up = is_one_up && got - want <= entries;
+  const Rgba carried = sums[0] + (sums[1] << 8) + (sums[2] << 16);
+  const Rgba wrapped = sums[0] % 256 + (sums[1] % 256 << 8) + (sums[2] % 256 << 16);
+  if ((actual ^ carried) << 8 == 0 || (actual ^ wrapped) << 8 == 0) {
+    return "A channel passed 255 and wrapped around. It must stop there, and carry nothing into "
+           "the next.";
   }
+  bool is_one_up = true;
+  for (const unsigned shift : {0, 8, 16})
+    is_one_up = is_one_up && (actual >> shift & 255) - (expected >> shift & 255) <= entries;
   if (is_one_up) return "It is a little too bright: truncate each product, before it is added.";
-  return entries > 1 ? "The first wrong pixel has several entries. Is each of them added once?"
+  return entries > 1 ? "The first wrong pixel has several entries, and each must be added once."
                      : "";
 }
 
@@ -84,8 +86,9 @@ Job make_composite_job(const Case& input, reference::Seams seams) {
     throw InputError("a panorama has at most {} megapixels", kMostPanoramaPixels / 1'000'000);
   const reference::Rig rig = reference::make_rig(input.size, seams);
   return kinds::solved(
-      {{on_host("frames", Role::input, camera_frames(input, rig.frame_pixels())),
-        on_host("map", Role::input, to_bytes(rig.map)), on_host("panoramas", Role::output)},
+      {{on_host("frames", "RGBA", Role::input, camera_frames(input, rig.frame_pixels())),
+        on_host("map", "", Role::input, to_bytes(rig.map)),
+        on_host("panoramas", "RGBA", Role::output)},
        {{{buffer(0), number(rig.frame_pixels()), number(input.repeat), buffer(1),
           number(rig.map.size()), buffer(2), number(input.size.pixels())}}}},
       [](const Job& job, Bytes& out) { composite_frames(job, out, usable_cores()); });
@@ -106,21 +109,26 @@ void run_composite_on_all_cores(const Job& job, Bytes& out) {
 }
 
 std::string diagnose_composite(const Job& job, Actual actual, std::uint8_t poison) {
-  if (!unwritten(expected_of(job), actual, poison).empty()) {
-    return "Some of the panoramas had not arrived when the call returned. Wait for every stream "
-           "that you use.";
-  }
+  if (!unwritten(expected_of(job), actual, poison).empty())
+    return "Some pixels of the panoramas were never written.";
   const std::vector<Rgba> want = from_bytes<Rgba>(expected_of(job));
   const std::vector<Rgba> got = from_bytes<Rgba>(actual);
   const auto first = static_cast<std::size_t>(std::ranges::mismatch(want, got).in1 - want.begin());
   const std::size_t panorama_pixels = argument_of(job, 6);
   if (first >= panorama_pixels) {
-    return "The first panorama is right, and a later one is not. Does each start from black, with "
-           "its own frame?";
+    return "The first panorama is right, and a later one is not. Each must start from black, with "
+           "its own frame.";
   }
-  return explain_pixel(
-      want[first], got[first],
-      std::ranges::count(view_as<const MapEntry>(input_of(job, 1)), first, &MapEntry::target));
+  std::array<Rgba, 3> sums{};
+  std::size_t entries = 0;
+  for (const MapEntry& entry : view_as<const MapEntry>(input_of(job, 1))) {
+    if (entry.target != first) continue;
+    ++entries;
+    const Rgba source = view_as<const Rgba>(input_of(job))[entry.source];
+    for (unsigned i = 0; i < sums.size(); ++i)
+      sums[i] += static_cast<Rgba>(static_cast<float>(source >> 8 * i & 255) * entry.weight);
+  }
+  return explain_pixel(want[first], got[first], sums, entries);
 }
 
 }  // namespace kinds

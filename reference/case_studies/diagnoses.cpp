@@ -49,17 +49,19 @@ std::string diagnose_blur(const Job& job, Actual actual, std::uint8_t poison) {
   if (std::string skipped = unwritten(expected_of(job), actual, poison); !skipped.empty())
     return skipped;
   if (all_wrong(job, actual, [&](std::size_t i) { return actual[i] + 1 == expected_of(job)[i]; }))
-    return "Every wrong pixel is one too dark. Add 8 before the shift, and shift only once.";
+    return "Every wrong pixel is one too dark, as from rounding down. Add 8 before the shift, and "
+           "shift only once.";
   if (only_border_is_wrong(job, actual, 1))
     return "Only the border is wrong. It is mirrored: column -1 is column 1, and not 0.";
-  return "If the wrong pixels lie along the sides of your tiles, look at how the halo is loaded.";
+  return no_single_cause(
+      "a tile's halo has four corners too, and a tile at the image's edge is not full.");
 }
 
 std::string diagnose_canny(const Job& job, Actual actual, std::uint8_t poison) {
   if (std::string skipped = unwritten(expected_of(job), actual, poison); !skipped.empty())
     return skipped;
   if (std::ranges::any_of(actual, [](std::uint8_t level) { return level != 0 && level != 255; }))
-    return "Some pixels are neither 0 nor 255. Is a mark for weak pixels left in the output?";
+    return "Some pixels are neither 0 nor 255. The output may hold no other marks.";
   const Bytes ridges = reference::ridges(plane_of(job));
   const auto weak_and = [&](std::uint8_t level) {
     return
@@ -75,8 +77,9 @@ std::string diagnose_canny(const Job& job, Actual actual, std::uint8_t poison) {
     return "Only the border is wrong. Sobel repeats the border's pixels, but a magnitude outside "
            "the image is 0.";
   }
-  return "The wrong pixels survived suppression. Compare each > and >= with the handout, and the "
-         "choice of diagonal.";
+  return no_single_cause(
+      "suppression has > on one side and >= on the other, the signs choose the diagonal, and the "
+      "magnitudes in a halo need a halo of pixels too.");
 }
 
 std::string diagnose_lines(const Job& job, Actual actual, std::uint8_t poison) {
@@ -90,8 +93,9 @@ std::string diagnose_lines(const Job& job, Actual actual, std::uint8_t poison) {
     return "The votes look right, but not the choice of peaks. A peak is above the cell before it "
            "and not below the one after it, by bin and by angle.";
   }
-  return "The votes differ. Round to the nearest bin, and use __fmul_rn and __fadd_rn: a fused "
-         "multiply-add rounds differently.";
+  return no_single_cause(
+      "a vote goes to the nearest bin, and a fused multiply-add rounds differently from __fmul_rn "
+      "and __fadd_rn.");
 }
 
 std::string diagnose_circles(const Job& job, Actual actual, std::uint8_t poison) {
@@ -102,12 +106,20 @@ std::string diagnose_circles(const Job& job, Actual actual, std::uint8_t poison)
   const auto same_centre = [](const Circle& a, const Circle& b) {
     return a.x == b.x && a.y == b.y;
   };
-  if (std::ranges::is_permutation(want, got, same_centre)) {
-    return "The centres are right, and the rims are not. Only edge pixels with a radial gradient "
+  const auto has_all_of = [&](const std::vector<Circle>& many, const std::vector<Circle>& few) {
+    return std::ranges::all_of(few, [&](const Circle& circle) {
+      return std::ranges::any_of(many,
+                                 [&](const Circle& other) { return same_centre(circle, other); });
+    });
+  };
+  if (!got.empty() && has_all_of(got, want)) {
+    return "No centre is missing, so it may be the rims that are wrong. Only edge pixels with a "
+           "radial gradient "
            "count, and a rim is three bins wide.";
   }
-  return "The centres differ. Vote both ways along the gradient, for every radius up to and "
-         "including the greatest, from votes that start at zero.";
+  return no_single_cause(
+      "a pixel votes both ways along its gradient, and for every radius up to and including the "
+      "greatest.");
 }
 
 }  // namespace histeq::kinds

@@ -70,13 +70,14 @@ std::vector<Case> composite_cases(Coverage coverage) {
 std::vector<Kind> case_study_kinds() {
   using namespace kinds;
   const Case picture{{640, 360}, "shapes"};
+  const std::vector<Case> large{{kPastSmallBlocks, "shapes"}};
   // clang-format off
   return {
-      {"blur", "pixels", make_blur, filter_cases, picture, {}, run_blur, "copy", diagnose_blur},
-      {"canny", "pixels", make_canny, canny_cases, picture, {}, run_canny, "copy", diagnose_canny},
-      {"hough_lines", "pixels", make_lines, lines_cases, {{320, 180}, "shapes"}, {}, run_lines, "read", diagnose_lines},
-      {"hough_circles", "pixels", make_circles, circles_cases, {{320, 180}, "shapes"}, {}, run_circles, "read", diagnose_circles},
-      {"composite", "frames", make_composite, composite_cases, {{128, 32}, "photo", 0, 0, 8}, {}, run_composite, "duplex", diagnose_composite,
+      {"blur", "pixels", make_blur, filter_cases, picture, large, {}, run_blur, "copy", diagnose_blur},
+      {"canny", "pixels", make_canny, canny_cases, picture, large, {}, run_canny, "copy", diagnose_canny},
+      {"hough_lines", "pixels", make_lines, lines_cases, {{320, 180}, "shapes"}, large, {}, run_lines, "read", diagnose_lines},
+      {"hough_circles", "pixels", make_circles, circles_cases, {{320, 180}, "shapes"}, large, {}, run_circles, "read", diagnose_circles},
+      {"composite", "frames", make_composite, composite_cases, {{128, 32}, "photo", 0, 0, 8}, photographs({{1280, 848}}), {}, run_composite, "duplex", diagnose_composite,
        nullptr, run_composite_on_all_cores, {}, {.repeat = 4}, true},
   };
   // clang-format on

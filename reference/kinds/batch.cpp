@@ -48,8 +48,8 @@ std::string diagnose_batch(const Job& job, Actual actual, std::uint8_t poison) {
     return "The frames were equalized as one image: each needs a histogram of its own.";
   if (frame > 0) {
     return fmt::format(
-        "The frames before number {} are right. Do its bins start at 0, and does it start at "
-        "frame * frame_pixels, which need not be aligned?",
+        "The frames before number {} are right. Each frame has bins of its own, and starts at "
+        "frame * frame_pixels, which need not be aligned.",
         frame);
   }
   const Job first{{{"pixels", Role::input, share(to_bytes(Actual(input_of(job)).first(count)))},
@@ -66,6 +66,7 @@ Kind batch_kind() {
           .make = make_batch,
           .cases = batch_cases,
           .profile_case = frames(24, {128, 96}),
+          .large_cases = {frames(70'001, {8, 4})},
           .run_reference = run_frames,
           .floor = "copy_batch",
           .diagnose = diagnose_batch,

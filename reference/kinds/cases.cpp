@@ -75,6 +75,13 @@ std::vector<Case> counting_cases(Coverage coverage) {
   return cases;
 }
 
+std::vector<Case> summing_cases(Coverage coverage) {
+  std::vector<Case> cases = counting_cases(coverage);
+  // Each block of a resident grid gets more than 16 bits can count, or 32 bits add the squares of.
+  if (coverage.thorough) cases.push_back({{1031, 1031}, "white"});
+  return cases;
+}
+
 std::vector<Case> cdf_cases(Coverage coverage) {
   const unsigned block = coverage.block_size;
   std::vector<Case> cases = lengths_around({kWarp, 256, block, 2 * block});

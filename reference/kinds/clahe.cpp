@@ -134,20 +134,21 @@ std::string diagnose_tiles(const Job& job, Actual actual, std::uint8_t poison) {
                            (tile / tiling.columns + 1) * tiling.tile_height <= tiling.height;
     wrong_inside = wrong_inside || (is_inside && actual[i] != expected[i]);
   }
+  if (actual[kLevels - 1] != 255) {
+    return "The first table does not end on 255, so its bins do not add up to the tile's area. "
+           "Clipping must give back all of the excess, with the remainder of its division by 256.";
+  }
   if (!wrong_inside) {
     return "Only tiles that reach past the image's edge are wrong: there the image is mirrored "
            "about its last pixel, which is not repeated.";
   }
-  if (actual[kLevels - 1] != 255) {
-    return "A table must end on 255, so counts were lost: give back all of the excess, with the "
-           "remainder of its division by 256, and count every pixel of the tile.";
-  }
   if (are_close(actual, expected)) {
-    return "The levels are off by one at most: multiply by 255.0f / area and round ties to even, "
-           "and check which bins get the remainder of the excess.";
+    return "The levels are off by one at most. That comes of another rounding than ties to even, "
+           "or of giving the remainder of the excess to other bins.";
   }
-  return "Check that rows are `pitch` apart, that tables go row after row of tiles, and which "
-         "bins get the remainder of the excess.";
+  return no_single_cause(
+      "rows are `pitch` apart, tables go row after row of tiles, and the remainder "
+      "of the excess goes to evenly spaced bins.");
 }
 
 std::string diagnose_blend(const Job& job, Actual actual, std::uint8_t poison) {
@@ -165,12 +166,19 @@ std::string diagnose_blend(const Job& job, Actual actual, std::uint8_t poison) {
            "rounding can move a cell's border by a pixel.";
   }
   if (are_close(got, want)) {
-    return "The levels are off by one at most, so it is the rounding. nvcc fuses a multiply with "
-           "an add unless you write __fmul_rn and __fadd_rn; and ties go to even.";
+    return "The levels are off by one at most, as another rounding would make them. nvcc fuses a "
+           "multiply with an add wherever they are not __fmul_rn and __fadd_rn, the order of the "
+           "operations matters, and ties go to even.";
   }
-  return "A pixel blends the wrong tables, or with the wrong weights. Take half a tile off its "
-         "position, round down and not towards 0, and clamp the tiles only after taking the "
-         "weight.";
+  std::size_t wrong = 0;
+  for (std::size_t i = 0; i < got.size(); ++i) wrong += got[i] != want[i] ? 1 : 0;
+  if (wrong * 8 < got.size()) {
+    return "Only a few pixels blend the wrong tables or weights. If they lie along the border of a "
+           "cell, note that rounding in float can move that border by a pixel.";
+  }
+  return "Many pixels blend the wrong tables, or with the wrong weights. The formula takes half a "
+         "tile off the position, rounds down and not towards 0, and clamps the tiles only after it "
+         "has the weight.";
 }
 
 }  // namespace
@@ -190,6 +198,7 @@ Kind tiles_kind() {
           .make = make_tiles,
           .cases = clahe_cases,
           .profile_case = tiled({640, 360}, {1, 1}),
+          .large_cases = photographs({kPastSmallBlocks}),
           .run_reference = run_tiles,
           .floor = "read",
           .diagnose = diagnose_tiles,
@@ -203,6 +212,7 @@ Kind blend_kind() {
           .make = make_blend,
           .cases = clahe_cases,
           .profile_case = tiled({768, 384}, {3, 3}),
+          .large_cases = photographs({kPastSmallBlocks}),
           .run_reference = run_blend,
           .floor = "copy",
           .diagnose = diagnose_blend,

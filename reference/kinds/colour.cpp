@@ -38,12 +38,21 @@ Bytes each_channel_alone(Bytes rgb) {
   return rgb;
 }
 
+Bytes with_red_and_blue_swapped(Bytes rgb) {
+  for (std::size_t i = 0; i < rgb.size(); i += 3) std::swap(rgb[i], rgb[i + 2]);
+  return rgb;
+}
+
 std::string diagnose_colour(const Job& job, Actual actual, std::uint8_t poison) {
   const Bytes& expected = expected_of(job);
   if (std::string skipped = unwritten(expected, actual, poison); !skipped.empty())
     return skipped + " A pixel is 3 bytes, and `count` is in pixels.";
   if (actual.size() > 3 && std::ranges::equal(actual, each_channel_alone(input_of(job))))
     return "R, G and B were equalized apart, which changes the colours: equalize Y alone.";
+  Bytes as_bgr(actual.size());
+  reference::equalize_colour(with_red_and_blue_swapped(input_of(job)), as_bgr);
+  if (std::ranges::equal(actual, with_red_and_blue_swapped(as_bgr)))
+    return "Red and blue are swapped: a pixel's bytes are in the order R, G, B.";
   bool only_at_limits = true;
   bool all_close = true;
   for (std::size_t i = 0; i < actual.size(); ++i) {
@@ -52,14 +61,15 @@ std::string diagnose_colour(const Job& job, Actual actual, std::uint8_t poison) 
     all_close = all_close && std::abs(actual[i] - expected[i]) <= 2;
   }
   if (all_close) {
-    return "The values are off by two at most: use the integer formulas exactly, each with its "
-           "+ 8192, and hold Cr to its range.";
+    return "The values are off by two at most. The formulas are exact: they work in integers, "
+           "each adds 8192 before its shift, and they hold Cr to its range.";
   }
   if (only_at_limits)
     return "Only values that should be 0 or 255 are wrong: clamp each channel before it becomes a "
            "byte.";
-  return "Check the order R, G, B; that Y has its own weights, which are not those of gray; and "
-         "that the differences R - Y and B - Y are signed.";
+  return no_single_cause(
+      "the weights go in the order R, G, B; those of Y are not those of gray; and "
+      "the differences R - Y and B - Y are signed.");
 }
 
 }  // namespace
@@ -92,6 +102,7 @@ Kind colour_kind() {
           .make = make_colour,
           .cases = colour_cases,
           .profile_case = {{320, 180}},
+          .large_cases = photographs({kPastSmallBlocks}),
           .run_reference = run_colour,
           .floor = "copy_colour",
           .diagnose = diagnose_colour,

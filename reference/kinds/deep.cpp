@@ -53,17 +53,15 @@ std::string diagnose_deep(const Job& job, Actual actual, std::uint8_t poison) {
   if (*darkest == *brightest)
     return "The image has a single level, so there is nothing to divide by: it must stay as it is.";
   if (std::ranges::equal(got, want, [](int a, int b) { return std::abs(a - b) <= 1; })) {
-    return "The levels are off by one at most, so it is the rounding: a float has too few bits. "
-           "Use the integer formula, in which a tie goes up.";
+    return "The levels are off by one at most, as another rounding would make them. The formula "
+           "works in 64-bit integers, and a tie goes up.";
   }
   if (got[darkest - pixels.begin()] != 0)
-    return "The first bin was not subtracted: the darkest level present must become 0.";
+    return "The darkest level present must become 0, by subtracting its own bin, and it does not.";
   if (got[brightest - pixels.begin()] == 65535) return "";
-  return pixels.size() > 32768
-             ? "The brightest level must become 65,535. Did something wrap round? A count needs 32 "
-               "bits, and 2 * 65535 times a count needs 64."
-             : "The brightest level must become 65,535. Are all 65,536 levels counted, and does "
-               "the scan carry from each part of them into the next?";
+  return "The brightest level must become 65,535, and it does not. Either some counts never reach "
+         "its sum, or a number is too small and can wrap round: 2 * 65535 times a count needs 64 "
+         "bits.";
 }
 
 }  // namespace
@@ -93,6 +91,7 @@ Kind deep_kind() {
           .make = make_deep,
           .cases = deep_cases,
           .profile_case = {{640, 360}, "photo"},
+          .large_cases = photographs({kPastSmallBlocks}),
           .run_reference = run_deep,
           .floor = "copy_deep",
           .diagnose = diagnose_deep,

@@ -23,7 +23,9 @@ Job gray_image_job(SharedBytes pixels, SharedBytes answer) {
 }
 
 Job colour_image_job(SharedBytes rgb, SharedBytes answer) {
-  return packed_job("rgb", std::move(rgb), std::move(answer), 3, 1);
+  Job job = packed_job("rgb", std::move(rgb), std::move(answer), 3, 1);
+  for (Buffer& pixels : job.buffers) pixels.channels = "RGB";
+  return job;
 }
 
 Job deep_image_job(SharedBytes pixels, SharedBytes answer) {

@@ -33,21 +33,22 @@ std::vector<Case> frame_shapes() {
 std::vector<Kind> gray_kinds() {
   using namespace kinds;
   const Case picture{{1920, 1080}, "noise"};
+  const std::vector<Case> large = photographs({kPastSmallBlocks, kPastUsualBlocks, kPastVectors});
   // clang-format off
   return {
-      {"gray", "pixels", make_gray, gray_cases, {{640, 360}}, {}, run_gray, "copy", diagnose_gray,
+      {"gray", "pixels", make_gray, gray_cases, {{640, 360}}, photographs({kPastSmallBlocks, kPastUsualBlocks}), {}, run_gray, "copy", diagnose_gray,
        nullptr, tuned::run_gray},
-      {"histogram", "pixels", make_histogram, counting_cases, picture, {}, run_histogram, "read", diagnose_histogram,
+      {"histogram", "pixels", make_histogram, summing_cases, picture, large, {}, run_histogram, "read", diagnose_histogram,
        nullptr, tuned::run_histogram, {{"npp", {"nppist", "nppc"}}}},
-      {"statistics", "pixels", make_statistics, counting_cases, {{640, 360}}, {}, run_statistics, "read", diagnose_statistics,
+      {"statistics", "pixels", make_statistics, summing_cases, {{640, 360}}, large, {}, run_statistics, "read", diagnose_statistics,
        nullptr, tuned::run_statistics},
-      {"cdf", "bins", make_cdf, cdf_cases, {{65536, 1}}, {{256, 1}, {4096, 1}, {65536, 1}}, run_cdf, "launch", diagnose_cdf},
-      {"table", "levels", make_table, table_cases, {{256, 1}}, {{256, 1}}, run_table, "launch", diagnose_table},
-      {"apply", "pixels", make_apply, mapping_cases, {{640, 360}}, {}, run_apply, "copy", diagnose_apply,
+      {"cdf", "bins", make_cdf, cdf_cases, {{65536, 1}}, {{{65536, 1}}}, {{256, 1}, {4096, 1}, {65536, 1}}, run_cdf, "launch", diagnose_cdf},
+      {"table", "levels", make_table, table_cases, {{256, 1}}, {}, {{256, 1}}, run_table, "launch", diagnose_table},
+      {"apply", "pixels", make_apply, mapping_cases, {{640, 360}}, large, {}, run_apply, "copy", diagnose_apply,
        nullptr, tuned::run_apply},
-      {"equalize", "pixels", make_equalize, equalize_cases, {{640, 360}}, {}, run_equalize, "copy", diagnose_equalize,
+      {"equalize", "pixels", make_equalize, equalize_cases, {{640, 360}}, large, {}, run_equalize, "copy", diagnose_equalize,
        nullptr, tuned::run_equalize, {{"cub"}}, {.every_scene_and_size = true, .other_floors = {"read"}}},
-      {"equalize_frames", "frames", make_frames, frames_cases, {{128, 64}, "noise", 0, 0, 12}, {}, run_frames, "duplex", diagnose_frames,
+      {"equalize_frames", "frames", make_frames, frames_cases, {{128, 64}, "noise", 0, 0, 12}, {}, {}, run_frames, "duplex", diagnose_frames,
        "benchmarks/peers/cub.cu", tuned::run_frames, {}, {.shapes = frame_shapes(), .repeat = kUsualFrames, .scenes = 1}},
   };
   // clang-format on

@@ -54,6 +54,9 @@ struct Kind {
   std::vector<Case> (*cases)(Coverage);
   /// The input on which techniques are counted.
   Case profile_case;
+  /// Inputs that only grids of the right size get through, smallest first. The simulator samples a
+  /// few blocks of the last, and runs one in full if those suggest a fault.
+  std::vector<Case> large_cases;
   /// The sizes that it is timed at, if it does not work on an image.
   std::vector<Size> own_sizes;
   /// Runs the reference on a job's inputs, for timing it.

@@ -34,8 +34,26 @@ inline std::size_t pitch_for(std::size_t row_bytes, unsigned offset) {
 // Where every wrong byte still holds the poison, says which part was skipped.
 std::string unwritten(Actual expected, Actual actual, std::uint8_t poison);
 
+// For when no guess has passed its test. `rules` are those that are easiest to miss.
+inline std::string no_single_cause(std::string_view rules) {
+  return "The answer's shape points to no single cause. These rules are easy to miss: " +
+         std::string(rules);
+}
+
 // More than any GPU of today holds in shared memory.
 inline constexpr Size kPastChip{8191, 6007};
+
+// More pixels than 65,535 blocks have threads: blocks of 32, of 256, and of 32 that each load 16.
+// Their rows have no padding and their ends are not ragged, so every block has the same share.
+inline constexpr Size kPastSmallBlocks{2064, 1024};
+inline constexpr Size kPastUsualBlocks{4208, 4096};
+inline constexpr Size kPastVectors{8208, 4100};
+
+inline std::vector<Case> photographs(std::initializer_list<Size> sizes) {
+  std::vector<Case> cases;
+  for (const Size size : sizes) cases.push_back({size, "photo"});
+  return cases;
+}
 
 // A few of the usual sizes, for the kinds that the 2019 report did not have.
 inline std::vector<Case> picture_shapes() {
@@ -76,6 +94,7 @@ void run_frames(const Job& job, Bytes& out);
 
 std::vector<Case> gray_cases(Coverage coverage);
 std::vector<Case> counting_cases(Coverage coverage);
+std::vector<Case> summing_cases(Coverage coverage);
 std::vector<Case> cdf_cases(Coverage coverage);
 std::vector<Case> table_cases(Coverage coverage);
 std::vector<Case> mapping_cases(Coverage coverage);

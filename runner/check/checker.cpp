@@ -14,6 +14,8 @@ namespace histeq {
 namespace {
 
 constexpr int kSanitizerSlowdown = 10;
+constexpr unsigned kSimulatedArchitecture = 80;
+constexpr unsigned kT4 = 75;
 
 // Kernels from two processes take turns on a GPU, so one that hangs would time the other out.
 std::mutex gpu_turn;
@@ -42,6 +44,7 @@ class Check {
                               ? simulated.detail
                               : "The file does not compile for the simulator's sm_80.\n";
     } else if (simulated.runs > 0) {
+      verdict.warnings = simulated.warnings;
       verdict.runs += simulated.runs;
       verdict.ran_on += " and " + simulated.ran_on;
     }
@@ -88,7 +91,7 @@ class Check {
     if (verdict.status != Status::passed ||
         (is_too_large && options_.machine.backend == Backend::gpu))
       return verdict;
-    if (is_too_large && kind_.own_sizes.empty())
+    if (is_too_large && kind_.own_sizes.empty() && !is_large_case(kind_, *options_.only_case))
       throw InputError("{} needs a GPU: the simulator takes up to 3840x2160",
                        options_.only_case->name());
 
@@ -105,8 +108,27 @@ class Check {
     if (!judge_technique(seen.total, verdict)) {
       verdict.repeat =
           fmt::format("{} profile {}", kit::command(), stage_arguments(stage_, source_));
+      return verdict;
     }
+    verdict.warnings += notes_on(simulator.habits());
     return verdict;
+  }
+
+  // What is worth knowing about code that passes.
+  [[nodiscard]] std::string notes_on(const Habits& habits) const {
+    std::string notes;
+    if (habits.different_block_sizes() == 1)
+      notes += fmt::format("Note: {} So `bench` cannot compare block sizes.\n", kFixedBlockSize);
+    if (!habits.narrow_grid.empty()) notes += fmt::format("Note: {}\n", habits.narrow_grid);
+    if (!habits.needs_sm_80 || stage_.oldest_gpu >= kSimulatedArchitecture) return notes;
+    const Compiled oldest =
+        compile(source_, stage_.kind, Target::only_for(static_cast<int>(stage_.oldest_gpu)));
+    if (!oldest.module.empty()) return notes;
+    return notes +
+           fmt::format(
+               "Note: it does not compile for sm_{}{}, the oldest GPU of this course. "
+               "There it cannot run, and its score would be held for a person. nvcc says:\n{}",
+               stage_.oldest_gpu, stage_.oldest_gpu == kT4 ? " (a T4)" : "", oldest.messages);
   }
 
   [[nodiscard]] Verdict run_on_gpu(const Compiled& compiled) const {

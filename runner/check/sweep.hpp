@@ -1,5 +1,5 @@
 /// @file
-/// Runs one compiled stage through its cases on one backend.
+/// Runs one compiled stage on one backend.
 #pragma once
 
 #include <mutex>
@@ -8,13 +8,28 @@
 
 namespace histeq {
 
+/// What a failure goes away without, as further runs have shown.
+enum class Trigger : std::uint8_t {
+  unknown,
+  order,         ///< It is right when blocks and warps run in the order of their numbers.
+  queued_work,   ///< It is right when all work is done as soon as it is queued.
+  earlier_call,  ///< It is right as the first call of a session.
+};
+
 /// A run that was not clean.
 struct Failure {
-  Case input;                   ///< What it ran on.
-  unsigned block_size = 0;      ///< And with.
-  bool on_second_call = false;  ///< The session's first call was right.
-  Outcome outcome;              ///< What came of it.
-  std::string shape;            ///< What the wrong answer suggests, if there is one.
+  Case input;                                 ///< What it ran on.
+  unsigned block_size = 0;                    ///< And with.
+  bool on_second_call = false;                ///< The session's first call was right.
+  Outcome outcome;                            ///< What came of it.
+  std::string shape;                          ///< What the wrong answer suggests, if there is one.
+  Trigger trigger = Trigger::unknown;         ///< See Trigger.
+  std::vector<unsigned> failing_blocks = {};  ///< All the block sizes that are known to fail.
+
+  /// What the simulator saw.
+  [[nodiscard]] const Observations& seen() const { return outcome.reply.observations; }
+  /// Whether it is the kit or the machine that could not go on.
+  [[nodiscard]] bool is_unchecked() const;
 };
 
 /// Which runs to make.
@@ -22,20 +37,39 @@ struct Runs {
   std::vector<unsigned> blocks;       ///< The first is run thoroughly.
   std::optional<Case> only_case;      ///< In place of the kind's cases.
   bool large = false;                 ///< See Coverage.
-  std::uint32_t seed = kDefaultSeed;  ///< For the cases.
+  std::uint32_t seed = kDefaultSeed;  ///< For the cases, and the orders in which blocks run.
   /// Give the blocks after the first only those large cases that the simulator does not get.
   bool is_brief = false;
 };
 
-/// A stage's block sizes with the usual one first, for Runs::blocks.
-std::vector<unsigned> usual_block_first(const Stage& stage);
-
 /// What the runs came to.
 struct Swept {
   std::size_t runs = 0;                  ///< How many were made.
-  std::optional<Failure> smallest;       ///< The failure with the fewest pixels.
-  std::vector<unsigned> passing_blocks;  ///< Those with no failure.
+  std::optional<Failure> smallest;       ///< The smallest failure that shows its cause.
+  std::vector<unsigned> passing_blocks;  ///< Those that pass their own cases, and that one.
   std::string output;                    ///< What the stage printed for Runs::only_case.
+};
+
+/// How the stage launched its kernels, over all clean runs in the simulator.
+struct Habits {
+  /// For each case and each `launch.block_size`, the sizes of the blocks that it launched.
+  std::map<std::string, std::map<unsigned, std::set<unsigned>>> block_sizes;
+  bool needs_sm_80 = false;  ///< See Launches.
+  std::string narrow_grid;   ///< A sentence, if it leaves much of a real GPU idle on a large case.
+
+  /// 1 if its blocks never follow `launch.block_size`, more if they do, and 0 if there is no
+  /// telling.
+  [[nodiscard]] std::size_t different_block_sizes() const;
+};
+
+/// The name under which StageRunner::count() gives Habits::different_block_sizes(), for rules.
+inline constexpr const char* kBlockSizesCount = "block_sizes";
+
+/// How StageRunner::run_session() varies.
+struct Variation {
+  bool shuffles = true;     ///< The second call runs its blocks and warps in another order.
+  bool is_eager = false;    ///< See Simulation.
+  bool runs_again = false;  ///< If the stage holds memory, another session shows if it frees that.
 };
 
 /// Lends workers to as many threads as ask, and keeps those that stayed clean.
@@ -45,12 +79,25 @@ class StageRunner {
   StageRunner(const Kind& kind, Part part, WorkerOptions options)
       : kind_(kind), part_(std::move(part)), options_(std::move(options)) {}
 
-  /// Each block size runs its cases from small to large, until one fails.
+  /// Each block size runs its cases from small to large, until one fails. Further runs then test
+  /// what caused that. If none fails, the simulator goes on to the kind's large cases.
   Swept sweep(const Runs& runs, unsigned threads);
 
   /// One call, for the simulator's counts. A stage that keeps state is warmed up first.
   std::pair<Observations, std::optional<Failure>> count(const Case& input, unsigned block_size,
                                                         bool by_line);
+
+  /// Two calls, with different contents. What the first printed goes to `output`.
+  std::optional<Failure> run_session(const Case& input, unsigned block_size,
+                                     const Variation& variation = {},
+                                     std::string* output = nullptr);
+
+  /// One call, whose outcome may be clean.
+  Failure call(Worker& worker, const Case& input, unsigned block_size,
+               const CallOptions& options) const;
+
+  /// The cases of one block size, smallest first.
+  [[nodiscard]] std::vector<Case> cases_for(const Runs& runs, unsigned block_size) const;
 
   /// From now on a right answer passes, whatever the simulator found on the way to it.
   void overlook_findings() { overlooks_findings_ = true; }
@@ -66,11 +113,15 @@ class StageRunner {
   /// Adds a clean one to those that are idle.
   void give_back(std::unique_ptr<Worker> worker);
 
+  /// Whether its stage runs in the simulator.
+  [[nodiscard]] bool is_simulated() const { return options_.backend == Backend::simulator; }
+  /// So far.
+  [[nodiscard]] const Habits& habits() const { return habits_; }
+
  private:
-  Outcome call(Worker& worker, const Case& input, unsigned block_size, const CallOptions& options,
-               std::string& shape) const;
-  std::optional<Failure> run_twice(const Case& input, unsigned block_size, std::string& output);
-  [[nodiscard]] std::vector<Case> cases_for(const Runs& runs, unsigned block_size) const;
+  Swept run_cases(const Runs& runs, unsigned threads);
+  std::optional<Failure> run_large_cases(const Runs& runs);
+  void finish(Failure& failure) const;
 
   const Kind& kind_;
   Part part_;
@@ -79,6 +130,13 @@ class StageRunner {
   bool overlooks_findings_ = false;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Worker>> idle_;
+  Habits habits_;
 };
+
+/// A stage's block sizes with the usual one first, for Runs::blocks.
+std::vector<unsigned> usual_block_first(const Stage& stage);
+
+/// Whether a case is one of its kind's large ones.
+bool is_large_case(const Kind& kind, const Case& input);
 
 }  // namespace histeq

@@ -6,6 +6,10 @@
 
 namespace histeq {
 
+/// What is said of a stage whose blocks never follow `launch.block_size`.
+inline constexpr const char* kFixedBlockSize =
+    "launch.block_size is not used: the blocks have the same number of threads whatever its value.";
+
 /// @throws InputError if a rule names a count that the simulator does not keep.
 void validate_rules(const Stage& stage);
 

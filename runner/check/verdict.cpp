@@ -32,12 +32,13 @@ std::string quote(const Place& place) {
                      line.substr(std::min(line.size(), line.find_first_not_of(" \t"))));
 }
 
+std::string where(const Place& place) {
+  return place.line == 0 ? "" : fmt::format("{}:{}: ", display(place.file), place.line);
+}
+
 std::string to_text(const Finding& finding) {
-  const std::string where =
-      finding.place.line == 0
-          ? ""
-          : fmt::format("{}:{}: ", display(finding.place.file), finding.place.line);
-  return fmt::format("{}\n{}{}{}", styled(Style::bold, where + spaced(finding.kind)),
+  return fmt::format("{}\n{}{}{}",
+                     styled(Style::bold, where(finding.place) + spaced(finding.name())),
                      indented(finding.message, 2), quote(finding.place),
                      finding.other == finding.place ? "" : quote(finding.other));
 }
@@ -76,12 +77,13 @@ std::string to_text(const Verdict& verdict) {
   std::string body;
   if (verdict.status != Status::not_started) body += first_lines(verdict.warnings);
   if (!verdict.failing_case.empty()) {
-    body += fmt::format("Smallest failing case: {} with {} threads a block{}, on {}.\n",
+    body += fmt::format("Failing case: {} with launch.block_size = {}{}, on {}.\n",
                         verdict.failing_case, verdict.failing_block,
                         verdict.on_second_call ? ", called again with other content" : "",
                         verdict.ran_on);
   }
   for (const Finding& finding : verdict.findings) body += to_text(finding);
+  if (verdict.clue) body += to_text(*verdict.clue);
   body += first_lines(verdict.detail);
   if (!verdict.output.empty())
     body +=
@@ -97,11 +99,13 @@ std::string to_json(const std::vector<Verdict>& verdicts) {
   for (const Verdict& verdict : verdicts) {
     Json findings = Json::array();
     for (const Finding& finding : verdict.findings) {
-      findings.push_back({{"kind", finding.kind},
+      findings.push_back({{"kind", finding.name()},
                           {"at", to_json(finding.place)},
                           {"other", to_json(finding.other)},
                           {"message", finding.message}});
     }
+    const std::string clue =
+        verdict.clue ? where(verdict.clue->place) + verdict.clue->message + "\n" : "";
     stages.push_back({{"stage", verdict.stage.id()},
                       {"file", display(verdict.source)},
                       {"status", to_string(verdict.status)},
@@ -110,7 +114,7 @@ std::string to_json(const std::vector<Verdict>& verdicts) {
                       {"case", verdict.failing_case},
                       {"block", verdict.failing_block},
                       {"findings", findings},
-                      {"detail", verdict.detail},
+                      {"detail", clue + verdict.detail},
                       {"cause", verdict.cause},
                       {"output", verdict.output},
                       {"warnings", verdict.warnings},

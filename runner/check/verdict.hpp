@@ -2,6 +2,8 @@
 /// What a check concluded about one stage.
 #pragma once
 
+#include <optional>
+
 #include "common/simulator/observations.hpp"
 #include "common/stage/course.hpp"
 
@@ -34,10 +36,11 @@ struct Verdict {
   Status status = Status::passed;      ///< See Status.
   std::size_t runs = 0;                ///< Cases times block sizes, on both backends.
   std::string ran_on = {};             ///< The devices, or the one where it failed.
-  std::string failing_case = {};       ///< The name of the smallest one.
+  std::string failing_case = {};       ///< The name of the smallest that shows the cause.
   unsigned failing_block = 0;          ///< Its block size.
   bool on_second_call = false;         ///< The session's first call was right.
   std::vector<Finding> findings = {};  ///< The simulator's, for that case.
+  std::optional<Finding> clue = {};    ///< No bug in itself, but the likely cause.
   std::string detail = {};             ///< Messages, or expected beside actual.
   std::string cause = {};              ///< The likely one.
   std::string output = {};             ///< What the stage printed.

@@ -127,8 +127,8 @@ std::string to_json(const Profile& profile, const Case& input, unsigned block) {
 void print(const std::vector<Profile>& profiles, const Case& input, unsigned block) {
   const Profile& mine = profiles.back();
   if (count_of(mine.seen.total, "launches") > 0) {
-    fmt::print("{} on {} with {} threads a block, in the simulator.\n\n", mine.verdict.stage.id(),
-               input.name(), block);
+    fmt::print("{} on {} with launch.block_size = {}, in the simulator.\n\n",
+               mine.verdict.stage.id(), input.name(), block);
     std::string annotated;
     for (const LineTally& line : mine.seen.lines) {
       if (line.place.file != annotated)

@@ -26,9 +26,8 @@ void require_sound_machine(const Verdict& verdict) {
 
 std::string mistake_of(const Verdict& verdict) {
   if (verdict.status == Status::passed || verdict.status == Status::unchecked) return "";
-  std::string name =
-      verdict.findings.empty() ? to_string(verdict.status) : verdict.findings.front().kind;
-  return spaced(printable(name.substr(0, 40)));
+  return spaced(verdict.findings.empty() ? to_string(verdict.status)
+                                         : verdict.findings.front().name());
 }
 
 }  // namespace
@@ -48,12 +47,14 @@ void require_sound_solution(const Stage& stage, const Judgement& judgement) {
 Judgement judgement_of(Verdict verdict, const fs::path& folder) {
   require_sound_machine(verdict);
   // A #line directive can name any file, and the line would be quoted from outside the sandbox.
-  for (Finding& finding : verdict.findings) {
+  const auto confine = [&](Finding& finding) {
     for (Place* place : {&finding.place, &finding.other}) {
       if (!is_within(fs::path(place->file).lexically_normal(), folder) || place->file.size() > 1024)
         *place = {};
     }
-  }
+  };
+  std::ranges::for_each(verdict.findings, confine);
+  if (verdict.clue) confine(*verdict.clue);
   verdict.findings.resize(std::min<std::size_t>(verdict.findings.size(), 10));
   if (!verdict.failing_case.empty()) {
     verdict.repeat = fmt::format("./histeq check {} --case {} --block {}", verdict.stage.short_id(),

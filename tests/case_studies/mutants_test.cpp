@@ -53,7 +53,7 @@ const fs::path& starter() {
 TEST(SlowCompositor, IsCaughtRacingAtItsSum) {
   const Verdict verdict = check_stage(stage_named("11/launch_shape"), starter(), {});
   ASSERT_FALSE(verdict.findings.empty()) << to_text(verdict);
-  EXPECT_EQ(verdict.findings.front().kind, "global_race");
+  EXPECT_EQ(verdict.findings.front().name(), "global_race");
   EXPECT_THAT(to_text(verdict), HasSubstr("panorama[entry.target] +="));
 }
 

@@ -1,5 +1,6 @@
 // How `check` takes files that do something else than their job.
 #include "common/stage/verify.hpp"
+#include "runner/check/sweep.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {
@@ -43,6 +44,96 @@ TEST(Check, SurvivesHostCodeThatFollowsADevicePointer) {
   EXPECT_THAT(verdict.cause, HasSubstr("device pointer"));
 }
 
+TEST(Check, DoesNotTakeEveryCrashForADevicePointer) {
+  const Verdict verdict = check_body("*static_cast<volatile int*>(launch.kept->object) = 1;");
+  EXPECT_EQ(verdict.status, Status::crashed);
+  EXPECT_THAT(to_text(verdict), HasSubstr("histogram.cu:4: host crash"));
+  EXPECT_THAT(verdict.cause, Not(HasSubstr("device pointer")));
+}
+
+TEST(Check, KeepsWhatTheSimulatorLacksThroughAnAbort) {
+  const Verdict verdict =
+      check_body("odd<<<1, 1>>>(); if (cudaDeviceSynchronize() != cudaSuccess) std::abort();",
+                 R"(__global__ void odd() { asm volatile("pmevent 1;"); })");
+  EXPECT_EQ(verdict.status, Status::unchecked);
+}
+
+constexpr const char* kLongLoop = R"(__global__ void spin(unsigned* bins, unsigned rounds) {
+  unsigned state = threadIdx.x;
+  for (unsigned i = 0; i < rounds; ++i) state = state * state + i;
+  bins[blockIdx.x] = state;
+})";
+
+TEST(Check, DoesNotCallALongLoopEndless) {
+  const Verdict verdict =
+      check_body("spin<<<1, 1>>>(bins, ~0U);", kLongLoop, {.only_case = Case::parse("1x1/noise")});
+  EXPECT_EQ(verdict.status, Status::unchecked);
+  EXPECT_THAT(verdict.detail, HasSubstr("the loop at line 4 is endless or just long"));
+}
+
+TEST(Check, DoesNotBlameAStudentForTheSimulatorsTime) {
+  const Verdict verdict =
+      check_body("for (int i = 0; i < 1000; ++i) spin<<<256, 1>>>(bins, 100000);", kLongLoop,
+                 {.limit = Seconds(1)});
+  EXPECT_EQ(verdict.status, Status::unchecked);
+  EXPECT_THAT(verdict.detail, HasSubstr("while it was still running kernels"));
+}
+
+constexpr const char* kEveryOtherBin = R"(__global__ void add(const std::uint8_t* pixels,
+    std::size_t count, unsigned* bins, unsigned first, unsigned step) {
+  const unsigned level = first + step * threadIdx.x;
+  unsigned found = 0;
+  for (std::size_t i = 0; i < count; ++i) found += pixels[i] == level;
+  bins[level] = found;
+})";
+
+TEST(Check, LetsStreamsTouchInterleavedElementsButNotTheSameOnes) {
+  const auto status_with = [](unsigned threads, unsigned first, unsigned step) {
+    const std::string body = fmt::format(R"(const histeq::Stream other = histeq::new_stream();
+        add<<<1, 128, 0, launch.stream>>>(pixels, count, bins, 0, 2);
+        add<<<1, {}, 0, other.get()>>>(pixels, count, bins, {}, {});
+        cudaDeviceSynchronize();)",
+                                         threads, first, step);
+    return check_body(body, kEveryOtherBin, {.only_case = Case::parse("99x1/noise")}).status;
+  };
+  EXPECT_EQ(status_with(128, 1, 2), Status::passed);
+  EXPECT_EQ(status_with(256, 0, 1), Status::unsafe);
+}
+
+TEST(Check, RunsTheBusyBlocksThatLieBeyondIdleOnes) {
+  const Verdict verdict = check_body("last<<<4096, 256>>>(pixels, count, bins);", R"(
+      __global__ void last(const std::uint8_t* pixels, std::size_t count, unsigned* bins) {
+        if (blockIdx.x < gridDim.x - 256 || threadIdx.x > 0) return;
+        unsigned found = 0;
+        for (std::size_t i = 0; i < count; ++i) found += pixels[i] == gridDim.x - 1 - blockIdx.x;
+        bins[gridDim.x - 1 - blockIdx.x] = found;
+      })",
+                                     {.only_case = Case::parse("99x1/noise")});
+  EXPECT_EQ(verdict.status, Status::passed) << to_text(verdict);
+}
+
+TEST(Check, CountsTheIdleBlocksThatItSkips) {
+  const fs::path file = histogram_with_body(
+      "__global__ void add_nothing(unsigned* bins) { atomicAdd(&bins[threadIdx.x], 0); }",
+      "add_nothing<<<60000, 256>>>(static_cast<unsigned*>(launch.scratch));");
+  StageRunner runner(find_kind("histogram"), {compile_own(file, "histogram", Target::simulator())},
+                     {Backend::simulator});
+  EXPECT_EQ(count_of(runner.count({{1, 1}}, 256, false).first.total, "global_atomics"),
+            60000 * 256);
+}
+
+TEST(Check, FindsACappedGridOfVectors) {
+  const Stage stage = stage_named("02/vectorized");
+  const fs::path file =
+      changed_solution(stage, "i < vectors; i += stride", "i < vectors; i = vectors");
+  write_file(file, replaced(read_file(file),
+                            "histeq::resident_grid(count_levels, count / sizeof(uint4), launch)",
+                            "min(65535U, histeq::blocks_for(count, 16 * launch.block_size))"));
+  const Verdict verdict = check_stage(stage, file, {.only_block = 32, .limit = Seconds(120)});
+  EXPECT_THAT(verdict.cause, HasSubstr("The tail was dropped")) << to_text(verdict);
+  EXPECT_TRUE(is_large_case(find_kind(stage.kind), Case::parse(verdict.failing_case)));
+}
+
 TEST(Check, SurvivesAnExit) { EXPECT_EQ(check_body("std::exit(0);").status, Status::crashed); }
 
 TEST(Check, StopsAHangThatFloodsItsOutput) {
@@ -55,7 +146,8 @@ TEST(Check, StopsAHangThatFloodsItsOutput) {
 TEST(Check, NoticesALaunchThatWasRefusedUnchecked) {
   const Verdict verdict = check_body("nothing<<<1, 2048>>>();", "__global__ void nothing() {}");
   EXPECT_EQ(verdict.status, Status::cuda_error);
-  EXPECT_THAT(verdict.detail, HasSubstr("cudaErrorInvalidConfiguration"));
+  EXPECT_THAT(to_text(verdict), HasSubstr("histogram.cu:4: failed call"));
+  EXPECT_THAT(to_text(verdict), HasSubstr("cudaErrorInvalidConfiguration"));
 }
 
 TEST(Check, RefusesWorkThatIsDoneOnTheHost) {
@@ -67,7 +159,8 @@ TEST(Check, RefusesWorkThatIsDoneOnTheHost) {
       cudaMemcpy(bins, counts, sizeof(counts), cudaMemcpyDefault);)",
                                      "#include <vector>");
   EXPECT_EQ(verdict.status, Status::wrong_technique);
-  EXPECT_THAT(verdict.detail, HasSubstr("download_bytes is 2,073,600"));
+  EXPECT_THAT(verdict.detail,
+              HasSubstr("It has 2,073,600 downloaded bytes, and this stage allows none."));
 }
 
 TEST(Check, DoesNotBlameAStudentForAnInstructionThatTheSimulatorLacks) {
@@ -85,8 +178,7 @@ TEST(Check, DoesNotBlameAStudentForACallThatTheSimulatorLacks) {
 }
 
 TEST(Check, ShowsWhatAKernelPrintsAndAsserts) {
-  const Verdict verdict = check_body("talk<<<1, 2>>>(count);", R"(#include <cassert>
-      #include <cstdio>
+  const Verdict verdict = check_body("talk<<<1, 2>>>(count);", R"(
       __global__ void talk(std::size_t n) { printf("%s %02d %.1f %llu%%\n", "lane", threadIdx.x, 1.5, n); assert(n > 1); })");
   EXPECT_THAT(verdict.output, HasSubstr("lane 00 1.5 1%\nlane 01 1.5 1%\n"));
   EXPECT_THAT(verdict.findings.at(0).message, HasSubstr("n > 1"));

@@ -18,6 +18,15 @@ constexpr Mutant kMutants[] = {
     {"count_off_by_one", "01/histogram", "i < count", "i <= count", "out_of_bounds", "i <= count"},
     {"tail_dropped", "01/histogram", "i < count", "i + 1 < count", "wrong_answer", "tail was dropped"},
     {"host_bins", "01/histogram", "(pixels, count, bins);", "(pixels, count, new std::uint32_t[256]);", "host_pointer", "atomicAdd"},
+    {"block_count_of_16_bits", "01/histogram", "const unsigned blocks", "const std::uint16_t blocks", "wrong_answer", "tail was dropped"},
+    {"cleared_by_atomics_in_block_0", "02/shared", "local[level] = 0;", "{ local[level] = 0; if (blockIdx.x == 0) atomicExch(&bins[level], 0); }", "relies_on_order", ""},
+    {"cleared_by_atomics_in_warp_0", "02/shared", "= 0; __syncthreads();", "= 9; __syncthreads();\nfor (unsigned i = threadIdx.x; threadIdx.x < 32 && i < kLevels; i += 32) atomicExch(&local[i], 0);\n__syncwarp();", "relies_on_order", ""},
+    {"merged_by_two_atomics", "02/shared", "atomicAdd(&bins[level], local[level])", "atomicExch(&bins[level], atomicAdd(&bins[level], 0) + local[level])", "wrong_answer", "two steps"},
+    {"tile_from_block_index", "04/look_back", "tile = atomicAdd(tickets, 1);", "tile = blockIdx.x;", "relies_on_order", "post == 0"},
+    {"last_block_by_its_index", "03/single_pass", "atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1", "blockIdx.x == gridDim.x - 1", "global_race", "partials[i]"},
+    {"own_stream_never_joined", "01/apply", "<<<blocks, launch.block_size, 0, launch.stream>>>", "<<<blocks, launch.block_size, 0, cudaStreamPerThread>>>", "stream_race", "nothing has waited for it"},
+    {"texture_for_each_call", "05/texture", "histeq::keep<TableTexture>(launch, levels)", "*new TableTexture(levels)", "leak", "cudaCreateTextureObject"},
+    {"pinned_given_to_cuda_free", "07/naive", "HISTEQ_CHECK(cudaMemcpy(out", "void* pinned = nullptr; cudaMallocHost(&pinned, 1); cudaFree(pinned);\nHISTEQ_CHECK(cudaMemcpy(out", "cuda_error", "cudaFreeHost releases it"},
     {"exclusive_scan", "01/cdf", "sums[i] = sum;", "sums[i] = sum - bins[i];", "wrong_answer", "exclusive scan"},
     {"scan_in_place", "01/cdf", "sums[i] = sum;", "sums[i] = const_cast<std::uint32_t*>(bins)[i] = sum;", "changed_input", "const_cast"},
     {"loop_never_ends", "01/cdf", "i < count; ++i", "i < count; i += count / 70000", "endless_loop", "i += count"},
@@ -113,8 +122,8 @@ TEST_P(Mutants, FailForTheRightReason) {
                 HasSubstr(mutant.evidence));
   } else {
     const Finding& finding = verdict.findings.front();
-    EXPECT_EQ(finding.kind, mutant.verdict);
-    const bool has_lines = finding.kind != "stream_race";  // A copy has none.
+    EXPECT_EQ(finding.name(), mutant.verdict);
+    const bool has_lines = finding.name() != "stream_race";  // Its words say more.
     EXPECT_THAT(has_lines ? text_at(finding.place) + text_at(finding.other) : finding.message,
                 HasSubstr(mutant.evidence));
   }

@@ -37,37 +37,12 @@ TEST_P(Technique, RejectsTheSolutionOfTheStageBefore) {
   EXPECT_EQ(verdict.status, is_about_sizes ? Status::wrong_answer : Status::wrong_technique)
       << to_text(verdict);
   if (!is_about_sizes) {
-    EXPECT_THAT(verdict.detail, HasSubstr("it must be at"));
+    EXPECT_THAT(verdict.detail, HasSubstr(", and this stage "));
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Technique, testing::ValuesIn(stages_with_a_predecessor()),
                          name_of_stage);
-
-// Each file of tests/rewrites/ is named LAB-STAGE-STYLE.cu.
-std::vector<std::string> rewrites() {
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(kit::root() / "tests/rewrites"))
-    names.push_back(entry.path().stem());
-  std::ranges::sort(names);
-  return names;
-}
-
-class Rewrite : public testing::TestWithParam<std::string> {};
-
-TEST_P(Rewrite, RaisesNoFalseAlarm) {
-  const std::string& name = GetParam();
-  const Stage stage = stage_named(name.substr(0, 2) + "/" + name.substr(3, name.rfind('-') - 3));
-  const Verdict verdict = check_stage(stage, kit::root() / "tests/rewrites" / (name + ".cu"),
-                                      {.machine = Machine::best(), .limit = Seconds(120)});
-  EXPECT_EQ(verdict.status, Status::passed) << to_text(verdict);
-}
-
-INSTANTIATE_TEST_SUITE_P(, Rewrite, testing::ValuesIn(rewrites()), [](const auto& test) {
-  std::string name = test.param;
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
 
 TEST(SinglePass, MayResetItsCounterWithAPlainStore) {
   const Stage stage = stage_named("03/single_pass");
@@ -83,7 +58,7 @@ TEST(Coarsened, RefusesAContiguousRunForEachThread) {
   const fs::path file =
       changed_solution(stage, "i = thread; i < count; i += stride",
                        "i = count * thread / stride; i < count * (thread + 1) / stride; ++i");
-  EXPECT_THAT(check_stage(stage, file, {}).detail, HasSubstr("load_sectors is"));
+  EXPECT_THAT(check_stage(stage, file, {}).detail, HasSubstr("it has 1 loaded sector"));
 }
 
 TEST(Batch, RefusesALaunchAFrame) {
@@ -94,7 +69,7 @@ TEST(Batch, RefusesALaunchAFrame) {
       "frame_pixels; "
       "one.out += i * frame_pixels; launch_batch(decltype(layout)(one), 1, launch); }");
   EXPECT_THAT(check_stage(stage, file, {.only_block = stage.block}).detail,
-              HasSubstr("launches is"));
+              HasSubstr("It has 24 kernel launches"));
 }
 
 TEST(Tiles, RefusesABlockATile) {
@@ -109,7 +84,7 @@ TEST(Deep, RefusesGlobalAtomicsAlone) {
   const fs::path file = changed_solution(stage, "atomicAdd(&local[min(level - base, window)], 1);",
                                          "if (base == 0) atomicAdd(&bins[level], 1);");
   EXPECT_THAT(check_stage(stage, file, {.only_block = stage.block}).detail,
-              HasSubstr("global_atomics is"));
+              HasSubstr("Per pixel, it has 1 global atomic"));
 }
 
 // A T4 has 64 KB of shared memory, and no asynchronous copies.

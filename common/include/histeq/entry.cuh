@@ -7,7 +7,28 @@
 
 #include "lab.cuh"
 
+/// @cond
+// Only the simulator defines this. Through it, it learns of a call that CUB refuses by itself.
+extern "C" __attribute__((weak, visibility("default"))) void histeq_note_cub_step(
+    cudaError_t result, const char* step);
+
+// CUB passes the result of each of its steps through this macro, which it lets its users define.
+#ifndef CubDebug
+#define CubDebug(step)                                                                    \
+  CUB_NS_QUALIFIER::Debug(::histeq::detail::noted(static_cast<cudaError_t>(step), #step), \
+                          __FILE__, __LINE__)
+#endif
+/// @endcond
+
 namespace histeq::detail {
+
+inline __host__ __device__ cudaError_t noted(cudaError_t result,
+                                             [[maybe_unused]] const char* step) {
+#ifndef __CUDA_ARCH__
+  if (histeq_note_cub_step != nullptr) histeq_note_cub_step(result, step);
+#endif
+  return result;
+}
 
 template <class Parameter>
 struct Argument {

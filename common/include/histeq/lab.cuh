@@ -7,8 +7,10 @@
 
 #include <cuda_runtime.h>
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 
 #include "launch.hpp"
 #include "ownership.hpp"
@@ -109,10 +111,31 @@ class Equalizer {
 
 }  // namespace histeq
 
+#if CUDART_VERSION < 12050
+/// @cond
+// The runtime's own take a kernel only from CUDA 12.5 on, and a file must compile where it is
+// graded.
+template <class... Parameters>
+cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                                        void** arguments, std::size_t shared_bytes = 0,
+                                        cudaStream_t stream = nullptr) {
+  return cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), grid, block, arguments,
+                                     shared_bytes, stream);
+}
+
+template <class... Parameters>
+cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+                             std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, arguments,
+                          shared_bytes, stream);
+}
+/// @endcond
+#endif
+
 /// Converts `width` x `height` pixels of R, G, B bytes to
 /// `(9798 R + 19235 G + 3735 B + 16384) >> 15`.
 /// A pitch is the distance in bytes from one row to the next; leave the padding between rows alone.
-/// Each side is at most 65,535.
+/// Each side is at most 65,535, and `rgb` holds fewer than 2^31 bytes.
 void gray(const std::uint8_t* rgb, std::size_t rgb_pitch, unsigned width, unsigned height,
           std::uint8_t* out, std::size_t out_pitch, histeq::Launch launch);
 

@@ -5,27 +5,61 @@
 namespace histeq::simulator {
 namespace {
 
+using enum FindingKind;
+
 constexpr std::size_t kMostReported = 3;
 
 bool joins(const Finding& finding, const Place& a, const Place& b) {
   return (finding.place == a && finding.other == b) || (finding.place == b && finding.other == a);
 }
 
-bool is_race(const Finding& finding) {
-  return finding.kind.ends_with("_race") || finding.kind == "warp_lockstep" ||
-         finding.kind == "missing_fence";
+bool is_bug(const Finding& finding) { return finding.weight() <= Weight::bug; }
+
+// Whether `cause` accounts for `effect`, which would then only mislead.
+bool explains(const Finding& cause, const Finding& effect) {
+  switch (effect.kind) {
+    case uninitialised_shared:
+    case uninitialised_global:
+      return cause.weight() == Weight::race || cause.kind == divergent_barrier;
+    case warp_lockstep:
+    case lockstep_in_place:
+      return cause.name() == info_of(missing_barrier).name;
+    case shared_in_place:
+      return cause.kind == shared_overwrite && cause.place == effect.place;
+    case global_in_place:
+      return cause.kind == global_overwrite && cause.place == effect.place;
+    case leak:
+    case unjoined_stream:
+      return cause.kind == failed_call;
+    default:
+      return false;
+  }
 }
 
 }  // namespace
 
-bool Findings::has(std::string_view kind, const Place& place, const Place& other) const {
+bool Findings::has(FindingKind kind, const Place& place, const Place& other) const {
   return std::ranges::any_of(found_, [&](const Finding& finding) {
     return finding.kind == kind && joins(finding, place, other);
   });
 }
 
+bool Findings::has(FindingKind kind) const {
+  return std::ranges::find(found_, kind, &Finding::kind) != found_.end();
+}
+
+void Findings::drop(FindingKind kind) {
+  std::erase_if(found_, [&](const Finding& finding) { return finding.kind == kind; });
+}
+
 void Findings::add(Finding finding) {
-  if (!has(finding.kind, finding.place, finding.other)) found_.push_back(std::move(finding));
+  const bool is_known =
+      is_bug(finding) ? has(finding.kind, finding.place, finding.other) : has(finding.kind);
+  // After a bug, a clue may be just one of its effects.
+  if (is_known || (!is_bug(finding) && std::ranges::any_of(found_, is_bug))) return;
+  if (!finding.message.starts_with("cuda"))
+    finding.message[0] = static_cast<char>(std::toupper(finding.message[0]));
+  found_.push_back(std::move(finding));
 }
 
 void Findings::stop(Finding finding) {
@@ -35,7 +69,10 @@ void Findings::stop(Finding finding) {
 
 void Findings::note_collision(const Place& place) {
   for (Finding& finding : found_) {
-    if (finding.kind == "warp_lockstep" && finding.place == place) finding.kind = "shared_race";
+    if (finding.place != place) continue;
+    if (finding.kind == lockstep_in_place || finding.kind == shared_in_place)
+      finding.kind = shared_overwrite;
+    if (finding.kind == global_in_place) finding.kind = global_overwrite;
   }
 }
 
@@ -46,28 +83,25 @@ void Findings::blame(Origin origin, const Place& where, std::string_view consequ
         return found.kind == suspect.kind && found.place == suspect.place;
       }))
     return;
-  found_.push_back({suspect.kind, suspect.place, where,
-                    fmt::format("{} That value {}.", suspect.message, consequence)});
+  add({suspect.kind, suspect.place, where,
+       fmt::format("{} That value {}.", suspect.message, consequence)});
 }
 
-std::vector<Finding> Findings::report() const {
-  std::vector<Finding> kept = found_;
-  // A read that merely came too early is the race's doing. So are lanes out of step, where warps
-  // are too.
-  if (std::ranges::any_of(kept, is_race)) {
-    std::erase_if(kept,
-                  [](const Finding& finding) { return finding.kind.starts_with("uninitialised"); });
+void Findings::report(Observations& seen) const {
+  std::vector<Finding>& bugs = seen.findings;
+  for (const Finding& finding : found_) {
+    const bool is_effect =
+        std::ranges::any_of(found_, [&](const Finding& cause) { return explains(cause, finding); });
+    const bool is_repeat = std::ranges::any_of(bugs, [&](const Finding& kept) {
+      return kept.name() == finding.name() && joins(kept, finding.place, finding.other);
+    });
+    if (!is_effect && !is_repeat) (is_bug(finding) ? bugs : seen.clues).push_back(finding);
   }
-  if (std::ranges::count(kept, "shared_race", &Finding::kind) > 0) {
-    std::erase_if(kept, [](const Finding& finding) { return finding.kind == "warp_lockstep"; });
-  }
-  std::ranges::stable_partition(
-      kept, [](const Finding& finding) { return finding.kind == "divergent_barrier"; });
+  std::ranges::stable_sort(seen.clues, {}, &Finding::weight);
+  std::ranges::stable_partition(bugs,
+                                [](const Finding& bug) { return bug.kind == divergent_barrier; });
   // The fault that stopped the kernel comes last, and must not be cut.
-  if (kept.size() > kMostReported) kept.erase(kept.begin() + kMostReported - 1, kept.end() - 1);
-  for (Finding& finding : kept)
-    finding.message[0] = static_cast<char>(std::toupper(finding.message[0]));
-  return kept;
+  if (bugs.size() > kMostReported) bugs.erase(bugs.begin() + kMostReported - 1, bugs.end() - 1);
 }
 
 }  // namespace histeq::simulator

@@ -13,15 +13,19 @@ class Findings {
   // Keeps the first finding for each kind and pair of lines.
   void add(Finding finding);
   [[noreturn]] void stop(Finding finding);
-  [[nodiscard]] bool has(std::string_view kind, const Place& place, const Place& other) const;
+  [[nodiscard]] bool has(FindingKind kind, const Place& place, const Place& other) const;
+  [[nodiscard]] bool has(FindingKind kind) const;
+  [[nodiscard]] std::size_t size() const { return found_.size(); }
+  void drop(FindingKind kind);
 
-  // Lanes that updated one word from the same line lost an update: no __syncwarp() mends that.
+  // Two threads wrote one word from this line. If it races too, then it has lost an update, and no
+  // barrier mends that.
   void note_collision(const Place& place);
 
   // Garbage is harmless until it decides something. Its source is noted where it is read, and
   // becomes a finding by blame(). `describe` is called only the first time for a line.
   template <class Describe>
-  Origin suspect(const char* kind, const Place& place, Describe describe) {
+  Origin suspect(FindingKind kind, const Place& place, Describe describe) {
     for (std::size_t i = kNeverWritten + 1; i < suspects_.size(); ++i) {
       if (suspects_[i].place.line == place.line && suspects_[i].kind == kind &&
           suspects_[i].place == place)
@@ -32,10 +36,8 @@ class Findings {
   }
   void blame(Origin origin, const Place& where, std::string_view consequence);
 
-  // The few that explain most, causes before their effects.
-  [[nodiscard]] std::vector<Finding> report() const;
-
-  std::string remark;  // See Observations::remark.
+  // Fills in the few bugs that explain most, causes before their effects, and the clues.
+  void report(Observations& seen) const;
 
  private:
   static constexpr std::size_t kLastOrigin = 255;

@@ -2,34 +2,69 @@
 
 #include <fmt/core.h>
 
-namespace histeq::simulator {
+#include <algorithm>
 
-void Footprint::add(const Region& region, std::size_t begin, std::size_t end, std::uint8_t traits,
-                    const Place& place) {
-  const auto [entry, is_new] = spans_.try_emplace({region.base, traits & (kWrites | kStrong)});
-  Span& span = entry->second;
-  if (is_new) span = {begin, end, place, region.name};
-  span.begin = std::min(span.begin, begin);
-  span.end = std::max(span.end, end);
+namespace histeq::simulator {
+namespace {
+
+constexpr std::size_t kBits = 64;
+constexpr std::size_t kPageBytes = 16 * kBits;
+
+}  // namespace
+
+void Footprint::Bytes::add(std::size_t begin, std::size_t end) {
+  while (begin < end) {
+    const std::size_t count = std::min(end - begin, kBits - begin % kBits);
+    pages_[begin / kPageBytes][begin % kPageBytes / kBits] |=
+        ~std::uint64_t{0} >> (kBits - count) << begin % kBits;
+    begin += count;
+  }
 }
 
-std::optional<Finding> Footprint::race_with(const Footprint& other) const {
-  const auto verb = [](std::uint8_t traits) {
-    return (traits & kWrites) != 0 ? "writes" : "reads";
-  };
-  for (const auto& [key, mine] : spans_) {
-    for (const auto& [other_key, theirs] : other.spans_) {
-      const bool conflicts = ((key.second | other_key.second) & kWrites) != 0 &&
-                             (key.second & other_key.second & kStrong) == 0;
-      if (key.first != other_key.first || !conflicts || mine.end <= theirs.begin ||
-          theirs.end <= mine.begin)
-        continue;
-      return Finding{"stream_race", mine.place, theirs.place,
-                     fmt::format("{} {} {}, while {} on another stream {} it.", what_,
-                                 verb(key.second), mine.name, other.what_, verb(other_key.second))};
+std::optional<std::size_t> Footprint::Bytes::first_shared_with(const Bytes& other) const {
+  for (const auto& [page, mine] : pages_) {
+    const auto theirs = other.pages_.find(page);
+    for (std::size_t i = 0; theirs != other.pages_.end() && i < mine.size(); ++i) {
+      if (const std::uint64_t both = mine[i] & theirs->second[i])
+        return page * kPageBytes + i * kBits + std::countr_zero(both);
     }
   }
   return std::nullopt;
+}
+
+Footprint::Bytes* Footprint::accesses(const Region& region, std::uint8_t traits) {
+  if (!has_company || region.is_input) return nullptr;
+  traits &= kWrites | kStrong;
+  for (Accesses& known : all_) {
+    if (known.base == region.base && known.traits == traits) return &known.bytes;
+  }
+  all_.push_back({region.base, traits, region.name, region.begin, {}});
+  return &all_.back().bytes;
+}
+
+std::optional<Finding> Footprint::race_with(const Footprint& other) const {
+  const auto verb = [](const Accesses& accesses) {
+    return (accesses.traits & kWrites) != 0 ? "writes" : "reads";
+  };
+  for (const Accesses& mine : all_) {
+    for (const Accesses& theirs : other.all_) {
+      if (mine.base != theirs.base || ((mine.traits | theirs.traits) & kWrites) == 0 ||
+          (mine.traits & theirs.traits & kStrong) != 0)
+        continue;
+      if (const std::optional<std::size_t> byte = mine.bytes.first_shared_with(theirs.bytes)) {
+        return Finding{
+            FindingKind::stream_race, queued_at_, other.queued_at_,
+            fmt::format("{} {} byte {} of {}, while {} on another stream {} it.", what_, verb(mine),
+                        *byte - mine.begin, mine.name, other.what_, verb(theirs))};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+void Footprint::note_host_read(std::uint64_t address, std::span<const std::uint8_t> bytes) {
+  if (host_reads && std::ranges::count(*host_reads, address, &HostBytes::address) == 0)
+    host_reads->push_back({address, {bytes.begin(), bytes.end()}});
 }
 
 }  // namespace histeq::simulator

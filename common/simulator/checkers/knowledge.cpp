@@ -34,15 +34,27 @@ void Knowledge::merge(const Knowledge& other) {
   }
 }
 
-bool Knowledge::covers(const Stamp& stamp, bool in_same_block) const {
+void Knowledge::widen(std::uint32_t block) {
+  if (empty()) return;
+  const auto entries = entries_;
+  for (auto entry =
+           std::ranges::lower_bound(*entries, key_of(block, 0, Scope::block), {}, &Entry::first);
+       entry != entries->end() && entry->first < key_of(block + 1, 0, Scope::block); ++entry) {
+    const unsigned warp = (entry->first - key_of(block, 0, Scope::block)) / 2;
+    if (entry->first == key_of(block, warp, Scope::block))
+      merge({block, warp, Scope::device, entry->second});
+  }
+}
+
+bool Knowledge::covers(const Record& record, bool in_same_block) const {
   if (empty()) return false;
   const auto has = [&](unsigned warp, Scope scope) {
-    const std::uint32_t key = key_of(stamp.block(), warp, scope);
+    const std::uint32_t key = key_of(record.block(), warp, scope);
     const auto found = std::ranges::lower_bound(*entries_, key, {}, &Entry::first);
-    return found != entries_->end() && found->first == key && stamp.tick < found->second;
+    return found != entries_->end() && found->first == key && record.tick < found->second;
   };
   const auto within = [&](Scope scope) {
-    return has(stamp.thread() / kLanes, scope) || has(kWholeBlock, scope);
+    return has(record.first_thread() / kLanes, scope) || has(kWholeBlock, scope);
   };
   return within(Scope::device) || (in_same_block && within(Scope::block));
 }

@@ -21,7 +21,9 @@ class Knowledge {
 
   [[nodiscard]] bool empty() const { return !entries_; }
   void merge(const Knowledge& other);
-  [[nodiscard]] bool covers(const Stamp& stamp, bool in_same_block) const;
+  // What is known about `block` inside it may now be told to other blocks.
+  void widen(std::uint32_t block);
+  [[nodiscard]] bool covers(const Record& record, bool in_same_block) const;
 
  private:
   using Entry = std::pair<std::uint32_t, Tick>;

@@ -3,14 +3,18 @@
 #pragma once
 
 #include <cstring>
+#include <list>
+#include <random>
 #include <unordered_map>
 
 #include "common/simulator/checkers/findings.hpp"
 #include "common/simulator/checkers/footprint.hpp"
 #include "common/simulator/checkers/knowledge.hpp"
+#include "common/simulator/checkers/reach.hpp"
 #include "common/simulator/counters.hpp"
 #include "common/simulator/memory/address_space.hpp"
 #include "common/simulator/memory/texture.hpp"
+#include "common/simulator/settings.hpp"
 
 /// @cond
 namespace histeq::simulator {
@@ -43,6 +47,32 @@ struct World {
   std::map<std::uint64_t, Texture> textures;
   Findings findings;
   std::map<Place, Counts> counts;
+  Simulation simulation;
+  std::minstd_rand random;  // Seeded by the simulation's order.
+  Reach reach;
+};
+
+// What the race checker still needs to know of a block once it has gone.
+struct BlockPast {
+  bool has_ended = false;
+  bool has_fenced = false;                     // For the whole device.
+  std::pair<std::uint64_t, Tick> last_signal;  // Where and when it last made a strong write.
+
+  [[nodiscard]] bool is_out_of_reach() const { return has_ended && !has_fenced; }
+};
+
+struct Block;
+struct Warp;
+
+// A moment in a loop, to which later rounds are compared.
+struct LoopWatch {
+  std::uint64_t next_look = 0;  // When Grid::spent passes this.
+  unsigned comparisons_left = 0;
+  const Warp* warp = nullptr;
+  std::uint32_t instruction = 0;
+  Tick tick = 0;
+  std::size_t own_state = 0;
+  std::size_t grid_state = 0;
 };
 
 struct Grid {
@@ -51,7 +81,9 @@ struct Grid {
         shape(shape),
         world(world),
         footprint(footprint),
-        counts(kernel.places.size()) {}
+        counts(kernel.places.size()),
+        // NVIDIA's libraries count on the order in which its GPUs start blocks.
+        is_shuffled(world.simulation.order != 0 && !kernel.is_from_library()) {}
 
   // "block 3, thread (1, 2)".
   [[nodiscard]] std::string describe(std::uint32_t who) const;
@@ -62,13 +94,18 @@ struct Grid {
   Footprint& footprint;
   Region parameters{"the kernel's parameters", Space::parameter};
   std::vector<Counts> counts;  // By place.
+  bool is_shuffled;
+  std::list<Block> running;
   Tick now = 1;
-  std::uint64_t spent = 0;                                   // Of the shape's patience.
-  std::unordered_map<const std::uint8_t*, Knowledge> flags;  // What a strong read there learns.
-  std::unordered_map<std::uint32_t, Tick> last_signal;  // Each block's last strong global write.
-};
 
-struct Block;
+  std::vector<BlockPast> pasts;                              // By block.
+  std::unordered_map<const std::uint8_t*, Knowledge> flags;  // What a strong read there learns.
+
+  std::uint64_t spent = 0;  // Of the shape's patience.
+  Tick last_change = 0;     // Of any memory.
+  Tick last_steering_load = 0;
+  LoopWatch watch;
+};
 
 // A predicate is a Mask in lanes[0].
 struct alignas(64) Register {
@@ -125,6 +162,11 @@ struct Warp {
   std::vector<Path> paths;
   std::vector<Region> local;  // One a lane, if the kernel has any.
 
+  bool is_interrupted = false;  // Its turn ended at an atomic, so that others come between.
+  // For each lane, where it last read what it means to write back, and the value.
+  std::vector<std::pair<const std::uint8_t*, std::uint64_t>> to_write_back;
+
+  Tick last_ordering = 0;  // Its last barrier or fence of any kind.
   Tick all_synced = 0;
   std::vector<std::array<Tick, kLanes>> pair_synced;  // Made by the first partial __syncwarp().
   Knowledge acquired;
@@ -134,9 +176,11 @@ struct Warp {
 struct Block {
   std::uint32_t index = 0;
   std::vector<Warp> warps;
-  std::vector<Region> shared;  // In the order of Kernel::shared.
-  Tick synced = 0;             // Its last barrier.
-  bool has_polled = false;
+  std::vector<Region> shared;                      // In the order of Kernel::shared.
+  std::vector<unsigned> turns;                     // The order in which its warps run.
+  bool is_idle = true;                             // It has loaded no data, and changed none.
+  Tick synced = 0;                                 // Its last barrier.
+  std::unordered_map<std::uint64_t, Tick> polled;  // When it last looked at each flag.
   Knowledge acquired;
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/simulator/checkers/loops.hpp"
 #include "common/simulator/executor/executor.hpp"
 
 namespace histeq::simulator {
@@ -17,11 +18,19 @@ class WarpRunner {
   explicit WarpRunner(Warp& warp) : warp_(warp), code_(warp.grid.kernel.instructions) {}
 
   void run() {
-    for (Path& path : warp_.paths) {
-      if (path.state == State::yielded) path.state = State::runnable;
+    // Waking the pollers in the middle of a turn could starve the lane that they wait for.
+    if (!std::exchange(warp_.is_interrupted, false)) {
+      for (Path& path : warp_.paths) {
+        if (path.state == State::yielded) path.state = State::runnable;
+      }
     }
     do {
-      for (Path path = take_next(); path.lanes != 0; path = take_next()) follow(path);
+      for (Path path = take_next(); path.lanes != 0; path = take_next()) {
+        follow(path);
+        if (const Instruction* end = std::exchange(loop_end_, nullptr))
+          watch_loop(warp_, *end, first_lane(path.lanes));
+        if (warp_.is_interrupted) return;
+      }
     } while (release_waiting());
   }
 
@@ -54,17 +63,8 @@ class WarpRunner {
     const bool comes_round = code_[next].rank <= from.rank;
     const bool yields = comes_round && code_[next].starts_polling_loop;
     if (yields) warp_.grid.spent += kYieldCost;
-    if (comes_round && warp_.grid.spent > warp_.grid.shape.patience) {
-      warp_.grid.world.findings.stop(
-          {"endless_loop",
-           warp_.place(from),
-           {},
-           fmt::format("{} {}.", warp_.describe(first_lane(lanes)),
-                       yields
-                           ? "is still waiting in this loop, and nothing that runs can end the wait"
-                           : "is still in this loop after far more work than the input needs")});
-    }
     park(next, lanes, yields ? State::yielded : State::runnable);
+    if (comes_round) loop_end_ = &from;
   }
 
   Mask guarded(const Instruction& instruction, Mask lanes) {
@@ -108,7 +108,8 @@ class WarpRunner {
         return;
       }
       if (active != 0) execute(instruction, active);
-      if (instruction.ends_block) {
+      warp_.is_interrupted = warp_.grid.is_shuffled && active != 0 && instruction.acquires;
+      if (instruction.ends_block || warp_.is_interrupted) {
         go_to(instruction, at + 1, path.lanes);
         return;
       }
@@ -143,7 +144,7 @@ class WarpRunner {
 
   [[noreturn]] void stop_for_mask(const Instruction& instruction, std::string message) {
     warp_.grid.world.findings.stop(
-        {"shuffle_mask", warp_.place(instruction), {}, std::move(message)});
+        {FindingKind::shuffle_mask, warp_.place(instruction), {}, std::move(message)});
   }
 
   // Nothing is runnable. Returns whether that has changed.
@@ -212,17 +213,16 @@ class WarpRunner {
         transfer(own.operands[i], joint.operands[i], path->lanes, (own.predicates >> i & 1) != 0);
       *path = {path->next + 1, path->lanes, State::runnable};
     }
-    if (std::string& remark = warp_.grid.world.findings.remark;
-        remark.empty() && joint.results > 0) {
-      remark = fmt::format(
-          "The lanes of one warp met at different shuffles or votes, at line {} and elsewhere. Is "
-          "one inside a branch?",
-          warp_.place(joint).line);
-    }
+    if (joint.results == 0) return;
+    warp_.grid.world.findings.add(
+        {FindingKind::split_shuffle, warp_.place(joint),
+         warp_.place(code_[partners.back()->next - 1]),
+         "the lanes of one warp meet at two different shuffles or votes."});
   }
 
   Warp& warp_;
   const std::vector<Instruction>& code_;
+  const Instruction* loop_end_ = nullptr;  // From where the last path went round again.
 };
 
 }  // namespace

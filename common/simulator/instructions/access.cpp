@@ -41,10 +41,30 @@ Origin origin_in(const Warp& warp, RegisterIndex index, unsigned lane) {
   return (warp.garbage[index].lanes & bit(lane)) != 0 ? warp.garbage[index].origin : kDefined;
 }
 
-void note_signals(Warp& warp, const Instruction& instruction, Target any) {
-  if (any.region->space != Space::global || (instruction.traits & kStrong) == 0) return;
-  if ((instruction.traits & kWrites) != 0) warp.grid.last_signal[warp.block.index] = warp.grid.now;
-  warp.block.has_polled |= instruction.acquires;
+void note_change(Warp& warp, Target target) {
+  warp.grid.last_change = warp.grid.now;
+  if (target.region->space == Space::global) warp.block.is_idle = false;
+}
+
+// A lane that writes back what it made of a word loses whatever was done to that word meanwhile.
+void watch_write_back(Warp& warp, const Instruction& instruction, unsigned lane, Target target) {
+  const U64 value = read_element(target.pointer(), instruction.element_bytes);
+  if (instruction.is_written_back) {
+    warp.to_write_back.resize(kLanes);
+    warp.to_write_back[lane] = {target.pointer(), value};
+  } else if (!warp.to_write_back.empty()) {
+    const auto [pointer, read] = std::exchange(warp.to_write_back[lane], {});
+    Findings& findings = warp.grid.world.findings;
+    if (pointer != target.pointer() || read == value || findings.has(FindingKind::lost_update))
+      return;
+    findings.add({FindingKind::lost_update,
+                  warp.place(instruction),
+                  {},
+                  fmt::format("{} overwrites byte {} of {}, which another thread has changed since "
+                              "this one read it.",
+                              warp.describe(lane), target.offset - target.region->begin,
+                              target.region->name)});
+  }
 }
 
 void load(Warp& warp, const Instruction& instruction, Mask lanes) {
@@ -61,8 +81,11 @@ void load(Warp& warp, const Instruction& instruction, Mask lanes) {
     });
     warp.set_garbage(instruction.operands[i], lanes, garbage);
   }
+  if (instruction.is_written_back) {
+    for_lanes(lanes,
+              [&](unsigned lane) { watch_write_back(warp, instruction, lane, targets[lane]); });
+  }
   check_races(warp, instruction, targets, lanes);
-  note_signals(warp, instruction, targets[first_lane(lanes)]);
 }
 
 void store(Warp& warp, const Instruction& instruction, Mask lanes) {
@@ -72,6 +95,8 @@ void store(Warp& warp, const Instruction& instruction, Mask lanes) {
   Mask silent = lanes;
   for_lanes(lanes, [&](unsigned lane) {
     Region& region = *targets[lane].region;
+    if (instruction.replaces) watch_write_back(warp, instruction, lane, targets[lane]);
+    if (region.space == Space::global) warp.block.is_idle = false;
     for (unsigned i = 0; i < instruction.elements; ++i) {
       const Target element{&region, targets[lane].offset + i * size};
       const U64 old = read_element(element.pointer(), size);
@@ -82,8 +107,8 @@ void store(Warp& warp, const Instruction& instruction, Mask lanes) {
       region.set_origin(element.offset, size, origin_in(warp, instruction.source(1 + i), lane));
     }
   });
+  if (silent != lanes) note_change(warp, targets[first_lane(lanes)]);
   check_races(warp, instruction, targets, lanes, silent);
-  note_signals(warp, instruction, targets[first_lane(lanes)]);
 }
 
 void atomic(Warp& warp, const Instruction& instruction, Mask lanes) {
@@ -95,11 +120,17 @@ void atomic(Warp& warp, const Instruction& instruction, Mask lanes) {
   const RegisterIndex b = instruction.source(1);
   const RegisterIndex c = instruction.operands[instruction.count - 1];
   Garbage garbage;
-  for_lanes(lanes, [&](unsigned lane) {
+  // Lanes take their turns in no fixed order either.
+  const int first = warp.grid.is_shuffled ? static_cast<int>(warp.grid.world.random() % kLanes) : 0;
+  for_lanes(std::rotr(lanes, first), [&](unsigned turn) {
+    const unsigned lane = (turn + first) % kLanes;
     const Target target = targets[lane];
+    if (instruction.replaces || instruction.is_written_back)
+      watch_write_back(warp, instruction, lane, target);
     const U64 old = read_element(target.pointer(), size);
     write_element(target.pointer(), size,
                   form.update(old, warp[b][lane], warp[c][lane], target.region->space));
+    if (old != read_element(target.pointer(), size)) note_change(warp, target);
     warp[instruction.operands[0]][lane] = old;
     if (warp.has_garbage || target.region->origin_of(target.offset, size) != kDefined) {
       const Origin found = origin_at(warp, lane, instruction, target, size);
@@ -110,7 +141,6 @@ void atomic(Warp& warp, const Instruction& instruction, Mask lanes) {
   });
   check_races(warp, instruction, targets, lanes);
   warp.set_garbage(instruction.operands[0], lanes, garbage);
-  note_signals(warp, instruction, targets[first_lane(lanes)]);
 }
 
 // Done at once, so a missing wait for it goes unseen. The source's offset is in `mode`.
@@ -139,6 +169,7 @@ void async_copy(Warp& warp, const Instruction& instruction, Mask lanes) {
     }
     to[lane].region->set_origin(to[lane].offset, size, origin);
   });
+  note_change(warp, to[first_lane(lanes)]);
   check_races(warp, reading, from, whole);
   check_races(warp, instruction, to, lanes);
 }
@@ -163,6 +194,8 @@ void take_ordering(Decoding& decoding, std::uint8_t traits) {
   const std::string_view order =
       decoding.take({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"});
   const Scope scope = decoding.take({"cta", "gpu", "sys"}) == "cta" ? Scope::block : Scope::device;
+  if (scope == Scope::block && instruction.space != Space::shared)
+    instruction.traits |= kBlockScope;
   // Bypassing L1 was how flags were written before there were atomic loads and stores.
   const std::string_view cache = decoding.take({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   if (order == "volatile" || cache == "cg" || cache == "cv" || cache == "wt") {
@@ -206,6 +239,7 @@ void decode_store(Decoding& decoding) {
   instruction.offset = decoding.add_address(decoding.operand(0));
   decoding.add_sources(decoding.operand(1), take_elements(decoding));
   decoding.require(instruction.count == 1 + instruction.elements);
+  instruction.replaces = (instruction.traits & kStrong) != 0 && instruction.elements == 1;
   instruction.run = store;
 }
 
@@ -223,6 +257,7 @@ void decode_atomic(Decoding& decoding) {
                               : type == Type::b32 || type == Type::f32 ? 4
                                                                        : 8;
   instruction.is_compare_and_swap = name.starts_with("cas");
+  instruction.replaces = name.starts_with("exch");
   // These only ever move one way, so a stale read that merely decides whether to try is harmless.
   const bool is_one_way = name.starts_with("min") || name.starts_with("max") ||
                           name.starts_with("or") || name.starts_with("and");

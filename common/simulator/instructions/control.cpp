@@ -149,20 +149,17 @@ void decode_clock(Decoding& decoding) {
   decoding.add_results(decoding.operand(0));
   decoding.instruction.run = [](Warp& warp, const Instruction& instruction, Mask lanes) {
     const U64 now = U64{++warp.grid.now} * 64;
+    warp.grid.last_change = warp.grid.last_steering_load = warp.grid.now;
     for_lanes(lanes, [&](unsigned lane) { warp[instruction.operands[0]][lane] = now; });
   };
 }
 
 void decode_trap(Decoding& decoding) {
   decoding.instruction.run = [](Warp& warp, const Instruction& instruction, Mask lanes) {
-    const char* hint = warp.grid.shape.grid_barrier == 0
-                           ? " A grid's sync() does, unless the launch is cooperative."
-                           : "";
-    warp.grid.world.findings.stop(
-        {"trap",
-         warp.place(instruction),
-         {},
-         fmt::format("{} traps.{}", warp.describe(first_lane(lanes)), hint)});
+    warp.grid.world.findings.stop({FindingKind::trap,
+                                   warp.place(instruction),
+                                   {},
+                                   fmt::format("{} traps.", warp.describe(first_lane(lanes)))});
   };
 }
 

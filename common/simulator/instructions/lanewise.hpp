@@ -23,9 +23,9 @@ using S64 = std::int64_t;
 
 // A lambda that takes one of these first gets the form's modifiers.
 struct Mode {
-  std::uint16_t rounding = FE_TONEAREST;
-  bool flushes = false;
-  bool saturates = false;
+  std::uint32_t rounding : 30 = FE_TONEAREST;  // Arm's values need 24 bits.
+  bool flushes : 1 = false;
+  bool saturates : 1 = false;
 };
 
 // And one that takes this first reads and sets the lane's carry flag.

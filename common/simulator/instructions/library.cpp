@@ -75,13 +75,14 @@ void print(const ThreadMemory& memory) {
 }
 
 void call_printf(Warp& warp, const Instruction& call, Mask lanes) {
+  warp.block.is_idle = false;
   for_lanes(lanes, [&](unsigned lane) { print(ThreadMemory(warp, call, lane)); });
 }
 
 void fail_assertion(Warp& warp, const Instruction& call, Mask lanes) {
   const ThreadMemory memory(warp, call, first_lane(lanes));
   warp.grid.world.findings.stop(
-      {"trap",
+      {FindingKind::failed_assertion,
        warp.place(call),
        {},
        fmt::format("{} fails the assertion `{}`.", warp.describe(first_lane(lanes)),

@@ -87,7 +87,7 @@ void add_spellings(FormTable& table, const std::string& before, const Spellings&
     for (const bool flushes : {false, spellings.may_flush}) {
       for (const bool saturates : {false, spellings.may_saturate}) {
         form.mode = std::bit_cast<std::uint32_t>(
-            Mode{static_cast<std::uint16_t>(rounding_of(rounding)), flushes, saturates});
+            Mode{static_cast<std::uint32_t>(rounding_of(rounding)), flushes, saturates});
         table[fmt::format("{}{}{}{}{}", before, rounding, flushes ? ".ftz" : "",
                           saturates ? ".sat" : "", after)] = form;
       }

@@ -1,3 +1,4 @@
+#include "common/simulator/checkers/races.hpp"
 #include "common/simulator/instructions/decoding.hpp"
 #include "common/simulator/instructions/lanewise.hpp"
 #include "common/simulator/memory/request.hpp"
@@ -9,10 +10,12 @@ enum Coordinates : std::uint8_t { kIndex, kLine, kPlane };
 
 void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
   warp.counts(instruction)[Counter::texture_fetches] += std::popcount(lanes);
+  warp.grid.last_steering_load = ++warp.grid.now;
+  Targets targets;
   for_lanes(lanes, [&](unsigned lane) {
     const auto found = warp.grid.world.textures.find(warp[instruction.source(0)][lane]);
     if (found == warp.grid.world.textures.end()) {
-      warp.grid.world.findings.stop({"bad_texture",
+      warp.grid.world.findings.stop({FindingKind::bad_texture,
                                      warp.place(instruction),
                                      {},
                                      fmt::format("{} fetches from a texture object that was never "
@@ -23,10 +26,14 @@ void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
     const Instruction access{.place = instruction.place,
                              .element_bytes = static_cast<U8>(texture.texel_bytes()),
                              .elements = 1,
-                             .traits = kReads};
+                             .traits = kReads,
+                             .is_read_only_path = true};
     Origin origin = kDefined;
     const auto read_texel = [&](U64 address) {
       const Target target = locate(warp, lane, access, address);
+      targets[lane] = target;
+      note_global(warp, access, targets, bit(lane));
+      check_races(warp, access, targets, bit(lane));
       origin = std::max(origin, origin_at(warp, lane, access, target, access.bytes()));
       return target.pointer();
     };

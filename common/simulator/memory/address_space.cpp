@@ -18,21 +18,22 @@ Region& AddressSpace::add(std::unique_ptr<Region> region) {
   return *(regions_[base] = std::move(region));
 }
 
-Region& AddressSpace::allocate(std::size_t bytes, std::string name) {
+Region& AddressSpace::allocate(std::size_t bytes, std::string name, bool is_stages) {
   auto region = std::make_unique<Region>(std::move(name), Space::global);
   region->own(bytes);
-  region->set_origin(0, bytes, kNeverWritten);
+  region->is_stages = is_stages;
+  const std::size_t owner = is_stages ? 1 : 0;
   do {
-    region->base = middle_of_slot(window(Space::global) + (slots_used_++ % kSlots << kSlotBits));
+    const std::uint64_t slot = (2 * slots_used_[owner]++ + owner) % kSlots;
+    region->base = middle_of_slot(window(Space::global) + (slot << kSlotBits));
   } while (regions_.contains(region->base));
   return add(std::move(region));
 }
 
-Region& AddressSpace::register_host(std::span<std::uint8_t> bytes, std::string name) {
+Region& AddressSpace::add_host(std::uint64_t address, std::string name) {
   auto region = std::make_unique<Region>(std::move(name), Space::global);
-  region->use(bytes);
-  region->base = reinterpret_cast<std::uint64_t>(bytes.data());
-  region->on_host = true;
+  region->base = address;
+  region->on_host = region->is_stages = true;
   return add(std::move(region));
 }
 

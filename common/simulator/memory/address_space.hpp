@@ -26,9 +26,10 @@ constexpr std::uint64_t shared_address(std::size_t slot) {
 
 class AddressSpace {
  public:
-  // Both kinds of memory start out never written.
-  Region& allocate(std::size_t bytes, std::string name);
-  Region& register_host(std::span<std::uint8_t> bytes, std::string name);
+  // Zeroed. A stage's addresses do not depend on what the worker has allocated, nor the reverse.
+  Region& allocate(std::size_t bytes, std::string name, bool is_stages = true);
+  // It has no bytes yet.
+  Region& add_host(std::uint64_t address, std::string name);
   void release(const Region& region);
 
   // The allocation whose slot, or the registered host memory whose bytes, hold `address`.
@@ -45,7 +46,7 @@ class AddressSpace {
   Region& add(std::unique_ptr<Region> region);
 
   std::map<std::uint64_t, std::unique_ptr<Region>> regions_;
-  std::uint64_t slots_used_ = 0;
+  std::array<std::uint64_t, 2> slots_used_{};  // By the worker, and by stages.
 };
 
 }  // namespace histeq::simulator

@@ -116,6 +116,7 @@ void count_global(Counts& counts, const Instruction& instruction, const Targets&
   if ((instruction.traits & kWrites) == 0) {
     const Spread spread = spread_of<kSectorBytes>(targets, lanes);
     ++counts[load_requests];
+    counts[load_lanes] += active;
     counts[load_sectors] += spread.distinct;
     if (is_vector) counts[vector_load_bytes] += bytes;
     if (instruction.is_read_only_path && !spread.is_ascending) ++counts[read_only_gathers];

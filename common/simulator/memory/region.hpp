@@ -56,6 +56,8 @@ struct Region {
   bool is_input = false;
   bool is_output = false;
   bool on_host = false;
+  bool is_stages = false;  // A stage made it, and not the worker.
+  bool is_variable = false;
   std::vector<Origin> origins;  // Empty while every byte is defined.
   Shadow shadow;
   std::unique_ptr<std::uint8_t, void (*)(void*)> storage{nullptr, std::free};

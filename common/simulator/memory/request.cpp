@@ -1,11 +1,13 @@
 #include "common/simulator/memory/request.hpp"
 
+#include <utility>
+
 namespace histeq::simulator {
 namespace {
 
 constexpr std::uint64_t kLowestHostAddress = std::uint64_t{1} << 32;
 
-[[noreturn]] void stop(Warp& warp, unsigned lane, const Instruction& instruction, const char* kind,
+[[noreturn]] void stop(Warp& warp, unsigned lane, const Instruction& instruction, FindingKind kind,
                        const std::string& where) {
   const unsigned bytes = instruction.bytes();
   warp.grid.world.findings.stop(
@@ -44,14 +46,46 @@ std::uint64_t generic_address(const Instruction& instruction, std::uint64_t oper
   return is_short ? window(instruction.space) + static_cast<std::uint32_t>(address) : address;
 }
 
+FindingKind kind_of_overrun(const Warp& warp, const Region& region, std::int64_t offset) {
+  // An unsigned index that went below zero comes out just under 2^32.
+  if (offset < 0 || offset >= std::int64_t{1} << 31) return FindingKind::before_the_start;
+  if (region.space == Space::global && std::cmp_less(offset, region.end - region.begin))
+    return FindingKind::partly_past_the_end;
+  if (&region == warp.block.shared.data()) return FindingKind::past_dynamic_shared;
+  return region.space == Space::shared ? FindingKind::past_shared : FindingKind::past_the_end;
+}
+
 }  // namespace
+
+void note_global(Warp& warp, const Instruction& instruction, const Targets& targets, Mask lanes) {
+  Grid& grid = warp.grid;
+  const Region& region = *targets[first_lane(lanes)].region;
+  const unsigned bytes = instruction.bytes();
+  const bool only_reads = (instruction.traits & kWrites) == 0;
+  if (only_reads || instruction.acquires) warp.block.is_idle = false;
+  if (region.on_host) grid.footprint.note_host_read(region.base, region.data);
+  if (Footprint::Bytes* touched = grid.footprint.accesses(region, instruction.traits)) {
+    for_lanes(lanes, [&](unsigned lane) {
+      touched->add(targets[lane].offset, targets[lane].offset + bytes);
+    });
+  }
+  if (!region.is_input) return;
+  if (grid.shape.grid.count() == 1)
+    warp.counts(instruction)[Counter::single_block_bytes] += std::popcount(lanes) * bytes;
+  if (grid.world.simulation.depth == Depth::sampled) {
+    for_lanes(lanes, [&](unsigned lane) {
+      grid.world.reach.note_read(region, targets[lane].offset, bytes);
+    });
+  }
+}
 
 Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::uint64_t address) {
   Region* region = region_at(warp, lane, address);
   if (region == nullptr) {
     if (space_of(address) == Space::generic && address >= kLowestHostAddress)
-      stop(warp, lane, instruction, "host_pointer", "through a pointer to ordinary host memory");
-    stop(warp, lane, instruction, "out_of_bounds",
+      stop(warp, lane, instruction, FindingKind::host_pointer,
+           "through a pointer to ordinary host memory");
+    stop(warp, lane, instruction, FindingKind::stray_pointer,
          address < kLowestHostAddress ? "through a null pointer"
                                       : "at an address that belongs to nothing, or was freed");
   }
@@ -60,15 +94,15 @@ Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::ui
   if (!fits(*region, address, instruction.bytes())) {
     const std::string where = fmt::format("at offset {} of {}", offset, region->name);
     if (address % instruction.bytes() != 0) {
-      stop(warp, lane, instruction, "misaligned",
+      stop(warp, lane, instruction, FindingKind::misaligned,
            fmt::format("{}, whose address is {} past a multiple of {}", where,
                        address % instruction.bytes(), instruction.bytes()));
     }
-    stop(warp, lane, instruction, "out_of_bounds",
+    stop(warp, lane, instruction, kind_of_overrun(warp, *region, offset),
          fmt::format("{}, which holds {} byte{}", where, size, size == 1 ? "" : "s"));
   }
   if (region->is_input && (instruction.traits & kWrites) != 0) {
-    stop(warp, lane, instruction, "changed_input",
+    stop(warp, lane, instruction, FindingKind::changed_input,
          fmt::format("at offset {} of the input {}", offset, region->name));
   }
   return {region, address - region->base};
@@ -90,22 +124,17 @@ Targets begin_request(Warp& warp, const Instruction& instruction, Mask lanes) {
     Region& region =
         *locate(warp, first, instruction, generic_address(instruction, operands[first])).region;
     const Mask run = left;
-    std::size_t low = region.end;
-    std::size_t high = 0;
     do {
       const unsigned lane = first_lane(left);
       const std::uint64_t address = generic_address(instruction, operands[lane]);
       if (!fits(region, address, bytes)) break;
-      const std::size_t offset = address - region.base;
-      low = std::min(low, offset);
-      high = std::max(high, offset);
-      targets[lane] = {&region, offset};
+      targets[lane] = {&region, address - region.base};
       left &= left - 1;
     } while (left != 0 && region.space != Space::local);
     by_space[static_cast<std::size_t>(region.space)] |= run & ~left;
-    if (region.space == Space::global)
-      warp.grid.footprint.add(region, low, high + bytes, instruction.traits,
-                              warp.place(instruction));
+    if (region.space == Space::global) note_global(warp, instruction, targets, run & ~left);
+    if (instruction.steers && !region.is_input && region.space != Space::parameter)
+      warp.grid.last_steering_load = warp.grid.now;
   }
   for (const Mask part : by_space) {
     if (part != 0) count_request(warp.counts(instruction), instruction, targets, part);
@@ -118,8 +147,8 @@ Origin origin_at(Warp& warp, unsigned lane, const Instruction& instruction, Targ
   const Region& region = *target.region;
   const Origin origin = region.origin_of(target.offset, bytes);
   if (origin != kNeverWritten) return origin;
-  const char* kind =
-      region.space == Space::shared ? "uninitialised_shared" : "uninitialised_global";
+  const FindingKind kind = region.space == Space::shared ? FindingKind::uninitialised_shared
+                                                         : FindingKind::uninitialised_global;
   return warp.grid.world.findings.suspect(kind, warp.place(instruction), [&] {
     return fmt::format("{} reads byte {} of {}, which nothing has written.", warp.describe(lane),
                        target.offset - region.begin, region.name);

@@ -27,6 +27,9 @@ Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::ui
 // The same for every lane of a memory instruction. It also counts the request and starts a tick.
 Targets begin_request(Warp& warp, const Instruction& instruction, Mask lanes);
 
+// Tells all who keep track of global memory about lanes that go to one allocation.
+void note_global(Warp& warp, const Instruction& instruction, const Targets& targets, Mask lanes);
+
 // Adds a request whose lanes all go to one space to the instruction's counts.
 void count_request(Counts& counts, const Instruction& instruction, const Targets& targets,
                    Mask lanes);

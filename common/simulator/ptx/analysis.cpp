@@ -19,19 +19,22 @@ bool has_result_in(const Instruction& instruction, const Marks& marks) {
                      [&](RegisterIndex result) { return result != kSink && marks[result]; });
 }
 
-// The registers that `seed` marks, and all that those are computed from, back as far as a load.
+// The registers that `seed` marks, and all that those are computed from: back as far as a load, or
+// on through its address.
 template <class Seed>
-Marks feeding(const Kernel& kernel, Seed seed) {
+Marks feeding(const Kernel& kernel, Seed seed, bool through_loads = false) {
   Marks marks(kernel.registers);
   for (const Instruction& instruction : kernel.instructions) seed(instruction, marks);
   for (Marks before; before != marks;) {
     before = marks;
-    std::for_each(kernel.instructions.rbegin(), kernel.instructions.rend(),
-                  [&](const Instruction& instruction) {
-                    if (reads_memory(instruction) || !has_result_in(instruction, marks)) return;
-                    for (unsigned i = instruction.results; i < instruction.count; ++i)
-                      marks[instruction.operands[i]] = true;
-                  });
+    std::for_each(
+        kernel.instructions.rbegin(), kernel.instructions.rend(),
+        [&](const Instruction& instruction) {
+          if ((reads_memory(instruction) && !through_loads) || !has_result_in(instruction, marks))
+            return;
+          for (unsigned i = instruction.results; i < instruction.count; ++i)
+            marks[instruction.operands[i]] = true;
+        });
   }
   return marks;
 }
@@ -55,11 +58,31 @@ Marks fixed_registers(const Kernel& kernel) {
   return fixed;
 }
 
+void mark_guard(const Instruction& instruction, Marks& marks) { marks[instruction.guard] = true; }
+
+void find_steering(Kernel& kernel) {
+  const Marks steers = feeding(kernel, mark_guard, true);
+  for (RegisterIndex index = kSink + 1; index < kernel.registers; ++index) {
+    if (steers[index]) kernel.steering.push_back(index);
+  }
+  for (Instruction& instruction : kernel.instructions)
+    instruction.steers = reads_memory(instruction) && has_result_in(instruction, steers);
+}
+
+// An atomic exchange that looks at the old value can make up for another thread's update.
+void find_write_backs(Kernel& kernel) {
+  for (Instruction& instruction : kernel.instructions)
+    instruction.replaces &= !instruction.acquires;
+  const Marks written = feeding(kernel, [](const Instruction& instruction, Marks& marks) {
+    if (instruction.replaces) marks[instruction.source(1)] = true;
+  });
+  for (Instruction& instruction : kernel.instructions)
+    instruction.is_written_back = instruction.acquires && has_result_in(instruction, written);
+}
+
 // Tells a flag from data, and the idioms that read ahead of an atomic from races.
 void classify_reads(Kernel& kernel) {
-  const Marks steers = feeding(kernel, [](const Instruction& instruction, Marks& marks) {
-    marks[instruction.guard] = true;
-  });
+  const Marks steers = feeding(kernel, mark_guard);
   const Marks addresses = feeding(kernel, [](const Instruction& instruction, Marks& marks) {
     if (instruction.traits != 0) marks[instruction.source(0)] = true;
   });
@@ -89,6 +112,7 @@ void classify_reads(Kernel& kernel) {
     }
     instruction.acquires = (instruction.traits & kStrong) != 0 && has_result_in(instruction, used);
     instruction.polls = instruction.acquires && has_result_in(instruction, steers);
+    kernel.reads_flags |= instruction.acquires;
   }
 }
 
@@ -232,6 +256,8 @@ class FlowGraph {
 
 void analyse(Kernel& kernel) {
   classify_reads(kernel);
+  find_write_backs(kernel);
+  find_steering(kernel);
   FlowGraph graph(kernel.instructions);
   graph.rank_blocks();
   graph.mark_loops();

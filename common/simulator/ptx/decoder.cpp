@@ -27,6 +27,13 @@ std::size_t place_after(std::size_t& end, const Variable& variable) {
   return start;
 }
 
+bool is_new_in_sm_80(std::string_view opcode) {
+  return std::ranges::any_of(
+      std::array{"redux.", "cp.async", "mbarrier", "createpolicy", "L2::cache_hint", "L2::256B",
+                 "L2::evict", ".NaN", "bf16"},
+      [&](const char* part) { return opcode.find(part) != std::string_view::npos; });
+}
+
 // One function being inlined, with its own registers and its own part of local memory.
 struct Frame {
   const ptx::Function& function;
@@ -173,6 +180,7 @@ class Decoder final : public Operands {
     }
     const std::string_view opcode =
         std::string_view(statement.opcode).substr(0, statement.opcode.find('.'));
+    kernel_.needs_sm_80 |= is_new_in_sm_80(statement.opcode);
     std::optional<std::size_t> target;
     if (opcode == "call") {
       emit_call(statement, instruction);

@@ -36,8 +36,7 @@ class SourceLines {
       const std::uint64_t number = tokens.take_integer();
       const std::string_view quoted = tokens.take();
       const std::string path = unescape(quoted.substr(1, quoted.size() - 2));
-      if (path.ends_with(".cu") || path.find("/include/") == std::string::npos)
-        own_files_[number] = path;
+      if (is_users_file(path)) own_files_[number] = path;
     }
   }
 

@@ -1,126 +1,44 @@
 // Copies and fills, with the host waiting exactly where it would on a real device.
-#include <algorithm>
-
 #include "common/simulator/runtime/runtime.hpp"
 
 namespace histeq::simulator {
 namespace {
 
-struct Rows {
-  std::uint64_t address = 0;
-  std::size_t pitch = 0;
-  std::size_t width = 0;
-  std::size_t height = 0;
-
-  [[nodiscard]] bool on_device() const { return space_of(address) == Space::global; }
-  [[nodiscard]] std::size_t extent() const { return (height - 1) * pitch + width; }
-};
-
-// One side of a copy, checked. Pageable host memory has no region.
-class Side {
- public:
-  Side(const Rows& rows, std::uint8_t traits, const char* what)
-      : rows_(rows), region_(runtime().world.memory.find(rows.address)) {
-    require(rows.address != 0 && (region_ != nullptr || !rows.on_device()));
-    if (region_ == nullptr) return;
-    offset_ = rows.address - region_->base;
-    const bool is_stage = runtime().is_observing;
-    const std::size_t begin = is_stage ? region_->begin : 0;
-    const std::size_t end = is_stage ? region_->end : region_->data.size();
-    const char* verb = traits == kWrites ? "writes" : "reads";
-    if (offset_ < begin || offset_ > end || rows.extent() > end - offset_) {
-      runtime().world.findings.stop(
-          {"out_of_bounds",
-           {},
-           {},
-           fmt::format("{} {} {} bytes at offset {} of {}, which holds {}.", what, verb,
-                       rows.extent(), static_cast<std::int64_t>(offset_ - begin), region_->name,
-                       end - begin)});
-    }
-    if (is_stage && region_->is_input && traits == kWrites) {
-      runtime().world.findings.stop(
-          {"changed_input",
-           {},
-           {},
-           fmt::format("{} writes to the input {}.", what, region_->name)});
-    }
-  }
-
-  [[nodiscard]] bool is_pageable() const { return region_ == nullptr; }
-
-  [[nodiscard]] std::uint8_t* row(std::size_t y) const {
-    return (region_ != nullptr ? region_->data.data() + offset_
-                               : reinterpret_cast<std::uint8_t*>(rows_.address)) +
-           y * rows_.pitch;
-  }
-
-  void mark(Footprint& footprint, std::uint8_t traits) const {
-    if (region_ != nullptr) footprint.add(*region_, offset_, offset_ + rows_.extent(), traits, {});
-  }
-
-  // Garbage stays garbage when it is copied on the device.
-  void define_row(std::size_t y, const Side* from) const {
-    if (!rows_.on_device()) return;
-    if (from == nullptr || from->is_pageable() || from->region_->origins.empty()) {
-      region_->set_origin(offset_ + y * rows_.pitch, rows_.width, kDefined);
-      return;
-    }
-    region_->origins.resize(region_->data.size(), kDefined);
-    std::memmove(&region_->origins[offset_ + y * rows_.pitch],
-                 &from->region_->origins[from->offset_ + y * from->rows_.pitch], rows_.width);
-  }
-
- private:
-  Rows rows_;
-  Region* region_;
-  std::size_t offset_ = 0;
-};
-
-void check_direction(const Rows& to, const Rows& from, cudaMemcpyKind kind) {
-  const auto is_pageable = [](const Rows& rows) {
-    return !rows.on_device() && runtime().world.memory.find(rows.address) == nullptr;
-  };
-  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
-  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-  require(!(to_device && is_pageable(to)) && !(from_device && is_pageable(from)));
-  require(to.width <= to.pitch && from.width <= from.pitch);
+bool is_pageable(const Runtime& state, const Rows& rows) {
+  return !rows.on_device() && state.device.world.memory.find(rows.address) == nullptr;
 }
 
-void copy(Runtime& state, const Rows& to, Rows from, cudaMemcpyKind kind, cudaStream_t stream,
-          bool is_async) {
+// CUDA tells memory by its address, and minds the direction only for ordinary host memory.
+void check_copy(const Runtime& state, const Rows& to, const Rows& from, cudaMemcpyKind kind) {
+  require(kind <= cudaMemcpyDefault, "That is not a direction.", cudaErrorInvalidMemcpyDirection);
+  require(to.address != 0 && from.address != 0, "One of the pointers is null.");
+  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  require(!to_device || !is_pageable(state, to),
+          "The direction says that it goes to the device, but the destination is host memory. The "
+          "destination comes first, and then the source.");
+  require(!from_device || !is_pageable(state, from),
+          "The direction says that it comes from the device, but the source is host memory. The "
+          "destination comes first, and then the source.");
+  require(to.width <= to.pitch && from.width <= from.pitch,
+          "A pitch is less than the width. Both are in bytes.",
+          to.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
+}
+
+// With no stream, it is the form that is not Async.
+void copy(Runtime& state, const Rows& to, const Rows& from, cudaMemcpyKind kind,
+          std::optional<cudaStream_t> given) {
   if (to.width == 0 || to.height == 0) return;
-  check_direction(to, from, kind);
-  const bool to_pageable = Side(to, kWrites, "a copy").is_pageable();
-  const Side source(from, kReads, "a copy");
-  const bool is_captured = state.stream(stream).capture != nullptr;
+  check_copy(state, to, from, kind);
+  cudaStream_t stream = given.value_or(nullptr);
+  const bool is_captured = bool(state.stream(stream).capture);
+  Work work{.type = Work::Type::copy, .to = to, .from = from};
   // The driver has taken its own copy of pageable memory by the time the call returns.
-  std::shared_ptr<std::vector<std::uint8_t>> staged;
-  if (source.is_pageable() && is_async && !is_captured) {
-    staged =
-        std::make_shared<std::vector<std::uint8_t>>(source.row(0), source.row(0) + from.extent());
-    from.address = address_of(staged->data());
-  }
-  const Work::Type type = to.on_device() == from.on_device() ? Work::Type::other
-                          : to.on_device()                   ? Work::Type::upload
-                                                             : Work::Type::download;
-  state.submit(stream,
-               {type, "a copy", [to, from, staged, type](Footprint& footprint) {
-                  const Side target(to, kWrites, "a copy");
-                  const Side origin(from, kReads, "a copy");
-                  for (std::size_t y = 0; y < to.height; ++y) {
-                    std::memmove(target.row(y), origin.row(y), to.width);
-                    target.define_row(y, &origin);
-                  }
-                  target.mark(footprint, kWrites);
-                  origin.mark(footprint, kReads);
-                  if (type == Work::Type::upload)
-                    runtime().count(Counter::upload_bytes, to.width * to.height);
-                  if (type == Work::Type::download)
-                    runtime().count(Counter::download_bytes, to.width * to.height);
-                  if (type != Work::Type::other && (target.is_pageable() || origin.is_pageable()))
-                    runtime().count(Counter::pageable_bytes, to.width * to.height);
-                }});
-  if (!is_captured && (is_async ? to_pageable : !to.on_device() || !from.on_device()))
+  if (is_pageable(state, from) && given && !is_captured)
+    work.host_bytes = {
+        {from.address, {reinterpret_cast<const char*>(from.address), from.extent()}}};
+  state.submit(stream, std::move(work));
+  if (!is_captured && (given ? is_pageable(state, to) : !to.on_device() || !from.on_device()))
     state.wait_for(stream);
 }
 
@@ -129,8 +47,7 @@ cudaError_t copy_rows(void* to, std::size_t to_pitch, const void* from, std::siz
                       std::optional<cudaStream_t> stream) {
   return guarded([&](Runtime& state) {
     copy(state, {address_of(to), to_pitch, width, height},
-         {address_of(from), from_pitch, width, height}, kind, stream.value_or(nullptr),
-         stream.has_value());
+         {address_of(from), from_pitch, width, height}, kind, stream);
   });
 }
 
@@ -138,15 +55,18 @@ cudaError_t copy_symbol(const void* symbol, std::size_t offset, const void* othe
                         std::size_t bytes, bool to_symbol, cudaMemcpyKind kind,
                         std::optional<cudaStream_t> stream) {
   return guarded([&](Runtime& state) {
-    const auto [start, size] = find_symbol(symbol);
-    require(offset <= size && bytes <= size - offset);
-    const Rows variable{address_of(start) + offset, bytes, bytes, 1};
-    const Rows rest{address_of(other), bytes, bytes, 1};
-    // Unlike cudaMemcpy, these take the direction at its word.
-    require(kind == cudaMemcpyDefault || kind == cudaMemcpyDeviceToDevice || !rest.on_device(),
+    const Region& region = find_symbol(symbol);
+    const std::size_t size = region.data.size();
+    require(offset <= size && bytes <= size - offset,
+            fmt::format("It copies {} bytes at offset {} of {}, which holds {}.", bytes, offset,
+                        region.name, size));
+    require(kind == cudaMemcpyDefault || kind == cudaMemcpyDeviceToDevice ||
+                kind == (to_symbol ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost),
+            "The variable is on the device, and the direction says that it is on the host.",
             cudaErrorInvalidMemcpyDirection);
-    copy(state, to_symbol ? variable : rest, to_symbol ? rest : variable, kind,
-         stream.value_or(nullptr), stream.has_value());
+    const Rows variable{region.base + offset, bytes, bytes, 1};
+    const Rows rest{address_of(other), bytes, bytes, 1};
+    copy(state, to_symbol ? variable : rest, to_symbol ? rest : variable, kind, stream);
   });
 }
 
@@ -200,16 +120,10 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, s
                               cudaStream_t stream) {
   return guarded([&](Runtime& state) {
     if (width == 0 || height == 0) return;
-    const Rows rows{address_of(to), pitch, width, height};
-    require(!Side(rows, kWrites, "a cudaMemset").is_pageable());
-    state.submit(stream, {Work::Type::other, "a cudaMemset", [rows, value](Footprint& footprint) {
-                            const Side target(rows, kWrites, "a cudaMemset");
-                            for (size_t y = 0; y < rows.height; ++y) {
-                              std::memset(target.row(y), value, rows.width);
-                              target.define_row(y, nullptr);
-                            }
-                            target.mark(footprint, kWrites);
-                          }});
+    const Rows rows{address_of(to), std::max(pitch, width), width, height};
+    require(!is_pageable(state, rows), "That is not device memory. Use memset on the host.");
+    require(width <= pitch || height == 1, "The pitch is less than the width. Both are in bytes.");
+    state.submit(stream, {.type = Work::Type::fill, .to = rows, .value = value});
   });
 }
 

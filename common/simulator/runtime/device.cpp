@@ -5,28 +5,6 @@
 
 namespace histeq::simulator {
 
-const Limits& limits() {
-  // `small` has an H100's limits but few multiprocessors, so that small inputs make loops go round.
-  static constexpr std::array<Limits, 3> kDevices{
-      {{"small", 2, 2048, 32, std::size_t{227} << 10, 1024},
-       {"h100", 132, 2048, 32, std::size_t{227} << 10, 1024},
-       {"t4", 40, 1024, 16, std::size_t{64} << 10, 0}}};
-  const char* chosen = std::getenv("HISTEQ_SIM_DEVICE");
-  const std::string_view name = chosen != nullptr ? chosen : "small";
-  const auto* const found = std::ranges::find(kDevices, name, &Limits::name);
-  if (found == kDevices.end()) throw InputError("HISTEQ_SIM_DEVICE must be small, h100 or t4");
-  return *found;
-}
-
-unsigned Limits::blocks_that_fit(unsigned threads, std::size_t shared_bytes) const {
-  if (threads == 0 || threads > kThreadsPerBlock) return 0;
-  const unsigned warps = (threads + kLanes - 1) / kLanes;
-  const std::size_t by_shared = shared_per_multiprocessor() /
-                                std::max<std::size_t>(1, shared_bytes + shared_reserved_per_block);
-  return static_cast<unsigned>(std::min<std::size_t>(
-      {blocks_per_multiprocessor, threads_per_multiprocessor / kLanes / warps, by_shared}));
-}
-
 namespace {
 
 std::size_t attribute(cudaDeviceAttr name) {
@@ -120,6 +98,10 @@ cudaDeviceProp properties() {
   return device;
 }
 
+void require_device(int device) {
+  require(device == 0, "There is one device, and its number is 0.", cudaErrorInvalidDevice);
+}
+
 template <class Value>
 cudaError_t answer(Value* result, Value value) {
   *result = value;
@@ -135,18 +117,27 @@ cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int /*device*/) {
-  return answer(result, properties());
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
+  return guarded([&](Runtime&) {
+    require_device(device);
+    *result = properties();
+  });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return guarded([&](Runtime&) { require(device == 0, cudaErrorInvalidDevice); });
+  return guarded([&](Runtime&) { require_device(device); });
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr name, int /*device*/) {
-  return guarded([&](Runtime&) { *value = static_cast<int>(attribute(name)); });
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr name, int device) {
+  return guarded([&](Runtime&) {
+    require_device(device);
+    *value = static_cast<int>(attribute(name));
+  });
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return guarded([](Runtime& state) { state.wait_for_all(); });
+  return guarded([](Runtime& state) {
+    state.refuse_during_any_capture();
+    state.wait_for_all();
+  });
 }

@@ -33,7 +33,14 @@ std::pair<const char*, const char*> words_for(cudaError_t error) {
                  "a captured stream cannot wait for work outside the capture");
     HISTEQ_ERROR(cudaErrorStreamCaptureImplicit,
                  "the default stream cannot be used during a capture");
-    HISTEQ_ERROR(cudaErrorNotSupported, "the simulator cannot do this");
+    HISTEQ_ERROR(cudaErrorStreamCaptureInvalidated, "an earlier call failed during the capture");
+    HISTEQ_ERROR(cudaErrorStreamCaptureUnmatched, "another stream began this capture");
+    HISTEQ_ERROR(cudaErrorCapturedEvent, "that event was recorded during a capture");
+    HISTEQ_ERROR(cudaErrorNotReady, "the work has not finished");
+    HISTEQ_ERROR(cudaErrorInvalidPitchValue, "a pitch is less than the width");
+    HISTEQ_ERROR(cudaErrorInvalidFilterSetting, "only floats can be filtered");
+    HISTEQ_ERROR(cudaErrorInvalidNormSetting, "that format cannot be read as a normalized float");
+    HISTEQ_ERROR(cudaErrorNotSupported, "this cannot be done");
     default:
       return {"cudaErrorUnknown", "unknown error"};
   }

@@ -1,84 +1,91 @@
 // Launching kernels, within a real device's limits.
 #include <algorithm>
 
-#include "common/simulator/executor/executor.hpp"
-#include "common/simulator/ptx/decoder.hpp"
 #include "common/simulator/runtime/runtime.hpp"
 
 namespace histeq::simulator {
 namespace {
 
-// Far more than honest code needs: one thread could walk through every buffer with it.
-constexpr std::uint64_t kLeastPatience = 8'000'000;
-constexpr std::uint64_t kPatiencePerByte = 32;
-
-void check_shape(const RegisteredKernel& registered, const LaunchShape& shape) {
-  const bool block_fits = shape.block.count() > 0 &&
-                          shape.block.count() <= Limits::kThreadsPerBlock &&
-                          shape.block.sides[2] <= 64;
-  const bool grid_fits = shape.grid.count() > 0 && shape.grid.sides[0] <= 0x7fffffff &&
-                         shape.grid.sides[1] <= 65535 && shape.grid.sides[2] <= 65535;
-  require(block_fits && grid_fits, cudaErrorInvalidConfiguration);
-  require(shape.block.count() <= registered.kernel.most_threads);
-  require(shape.dynamic_shared_bytes <= registered.most_dynamic_shared &&
-          registered.kernel.static_shared_bytes <= Limits::kDefaultSharedBytes);
+std::string shape_text(const Extent& extent) {
+  const auto [x, y, z] = extent.sides;
+  return y == 1 && z == 1 ? std::to_string(x)
+         : z == 1         ? fmt::format("{} x {}", x, y)
+                          : fmt::format("{} x {} x {}", x, y, z);
 }
 
-bool is_from_library(const Kernel& kernel) {
-  return kernel.name.starts_with("_ZN3cub") || kernel.name.starts_with("_ZN6thrust");
+void check_shape(const RegisteredKernel& registered, const KernelCall& call) {
+  const Kernel& kernel = *registered.kernel;
+  const auto require_that = [&](bool holds, const std::string& rule,
+                                cudaError_t error = cudaErrorInvalidConfiguration) {
+    if (holds) return;
+    throw Refusal{error, fmt::format("Its grid is {} and its block is {}. {}",
+                                     shape_text(call.grid), shape_text(call.block), rule)};
+  };
+  const auto [x, y, z] = call.grid.sides;
+  require_that(std::min({x, y, z}) > 0,
+               "A grid needs at least one block, so a division for it must be rounded up.");
+  require_that(std::ranges::min(call.block.sides) > 0, "A block needs at least one thread.");
+  require_that(std::ranges::max(call.block.sides) <= Limits::kThreadsPerBlock &&
+                   call.block.count() <= Limits::kThreadsPerBlock && call.block.sides[2] <= 64,
+               "A block has at most 1,024 threads, and 64 along z. In <<<...>>> the grid comes "
+               "first, and then the block.");
+  require_that(x <= 0x7fffffff && std::max(y, z) <= 65535,
+               "A grid has at most 65,535 blocks along y and z, and 2^31 - 1 along x.");
+  const auto threads = static_cast<unsigned>(call.block.count());
+  require_that(threads <= kernel.most_threads,
+               fmt::format("The kernel's __launch_bounds__ allow {}.", kernel.most_threads),
+               cudaErrorInvalidValue);
+  const std::size_t shared = kernel.static_shared_bytes + call.dynamic_shared_bytes;
+  require(call.dynamic_shared_bytes <= registered.most_dynamic_shared &&
+              kernel.static_shared_bytes <= Limits::kDefaultSharedBytes,
+          fmt::format("It asks for {} bytes of shared memory per block, and may have {}. More than "
+                      "48 KB must first be allowed with cudaFuncSetAttribute.",
+                      shared, kernel.static_shared_bytes + registered.most_dynamic_shared));
+  // No real GPU is as small as the usual simulated one, so what fits on a T4 is never refused.
+  const unsigned room = std::max(limits().resident_blocks(threads, shared),
+                                 limits_of("t4").resident_blocks(threads, shared));
+  require_that(!call.is_cooperative || call.grid.count() <= room,
+               "A cooperative launch may have only as many blocks as the device runs at once, "
+               "which histeq::resident_grid tells you.",
+               cudaErrorCooperativeLaunchTooLarge);
 }
 
-void run(const Kernel& kernel, LaunchShape shape, bool is_cooperative,
-         const std::vector<std::uint8_t>& parameters, Footprint& footprint) {
-  Runtime& state = runtime();
-  state.count(Counter::launches);
-  state.count(Counter::library_launches, is_from_library(kernel) ? 1 : 0);
-  state.count(Counter::blocks, shape.grid.count());
-  state.count(Counter::threads, shape.grid.count() * shape.block.count());
-  Region* barrier =
-      is_cooperative ? &state.world.memory.allocate(8, "the grid's barrier") : nullptr;
-  if (barrier != nullptr) {
-    barrier->origins.clear();
-    shape.grid_barrier = barrier->base;
+void submit_launch(Runtime& state, const void* function, const cudaLaunchConfig_t& config,
+                   void** arguments, bool is_cooperative) {
+  const RegisteredKernel& registered = find_kernel(function);
+  const Kernel& kernel = *registered.kernel;
+  KernelCall call{registered.module,
+                  kernel.name,
+                  {{config.gridDim.x, config.gridDim.y, config.gridDim.z}},
+                  {{config.blockDim.x, config.blockDim.y, config.blockDim.z}},
+                  config.dynamicSmemBytes,
+                  is_cooperative,
+                  std::string(kernel.parameter_bytes, '\0')};
+  try {
+    check_shape(registered, call);
+  } catch (const Refusal& refusal) {
+    Runtime::refuse_in(state.stream(config.stream).capture.get(), refusal.reason, refusal.error);
+    throw;
   }
-  run_kernel(kernel, shape, parameters, state.world, footprint);
-  if (barrier != nullptr) state.world.memory.release(*barrier);
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    std::memcpy(&call.parameters[kernel.parameters[i].offset], arguments[i],
+                kernel.parameters[i].bytes);
+  }
+  if (kernel.is_from_library()) state.device.world.findings.drop(FindingKind::library_not_run);
+  state.submit(config.stream, {.call = std::move(call)});
 }
 
 cudaError_t launch(const void* function, const cudaLaunchConfig_t& config, void** arguments,
                    bool is_cooperative) {
-  return guarded([&](Runtime& state) {
-    const RegisteredKernel& registered = find_kernel(function);
-    const Kernel& kernel = registered.kernel;
-    LaunchShape shape{{{config.gridDim.x, config.gridDim.y, config.gridDim.z}},
-                      {{config.blockDim.x, config.blockDim.y, config.blockDim.z}},
-                      config.dynamicSmemBytes};
-    check_shape(registered, shape);
-    shape.multiprocessors = limits().multiprocessors;
-    shape.resident_blocks =
-        shape.multiprocessors *
-        limits().blocks_that_fit(shape.block.count(),
-                                 kernel.static_shared_bytes + shape.dynamic_shared_bytes);
-    shape.patience = kLeastPatience + kPatiencePerByte * state.described_bytes;
-    require(!is_cooperative || shape.grid.count() <= shape.resident_blocks,
-            cudaErrorCooperativeLaunchTooLarge);
-
-    std::vector<std::uint8_t> parameters(kernel.parameter_bytes);
-    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-      std::memcpy(&parameters[kernel.parameters[i].offset], arguments[i],
-                  kernel.parameters[i].bytes);
-    }
-    state.submit(config.stream,
-                 {Work::Type::kernel, fmt::format("the kernel `{}`", plain_name(kernel.name)),
-                  [&kernel, shape, is_cooperative, parameters](Footprint& footprint) {
-                    run(kernel, shape, is_cooperative, parameters, footprint);
-                  }});
-  });
+  const cudaError_t error = guarded(
+      [&](Runtime& state) { submit_launch(state, function, config, arguments, is_cooperative); });
+  runtime().launch_site.reset();
+  return error;
 }
 
-// <<<...>>> pushes these, and the kernel's stub pops them.
-std::vector<cudaLaunchConfig_t>& configurations() {
-  static std::vector<cudaLaunchConfig_t> stack;
+// <<<...>>> pushes these, and the kernel's stub pops them. The stub's own line is the kernel's.
+std::vector<std::pair<cudaLaunchConfig_t, Place>>& configurations() {
+  static std::vector<std::pair<cudaLaunchConfig_t, Place>> stack;
   return stack;
 }
 
@@ -115,9 +122,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   return guarded([&](Runtime&) {
     const RegisteredKernel& registered = find_kernel(function);
     *attributes = {};
-    attributes->sharedSizeBytes = registered.kernel.static_shared_bytes;
-    attributes->localSizeBytes = registered.kernel.local_bytes;
-    attributes->maxThreadsPerBlock = static_cast<int>(registered.kernel.most_threads);
+    attributes->sharedSizeBytes = registered.kernel->static_shared_bytes;
+    attributes->localSizeBytes = registered.kernel->local_bytes;
+    attributes->maxThreadsPerBlock = static_cast<int>(registered.kernel->most_threads);
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(registered.most_dynamic_shared);
     attributes->numRegs = 32;  // The most that never limits occupancy.
     attributes->ptxVersion = attributes->binaryVersion = Limits::kArchitecture;
@@ -127,9 +134,15 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return guarded([&](Runtime&) {
     RegisteredKernel& registered = find_kernel(function);
+    require(attribute != cudaFuncAttributePreferredSharedMemoryCarveout ||
+                (value >= -1 && value <= 100),
+            "The share of shared memory is in percent.");
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    require(value >= 0 &&
-            registered.kernel.static_shared_bytes + value <= limits().shared_per_block);
+    require(
+        value >= 0 && registered.kernel->static_shared_bytes + value <= limits().shared_per_block,
+        fmt::format("A block of this device has at most {} bytes of shared memory, and the "
+                    "kernel's own arrays take {} of them.",
+                    limits().shared_per_block, registered.kernel->static_shared_bytes));
     registered.most_dynamic_shared = value;
   });
 }
@@ -141,8 +154,9 @@ cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*prefere
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int threads, std::size_t shared) {
   return guarded([&](Runtime&) {
+    require(threads > 0, "A block needs at least one thread.");
     *blocks = static_cast<int>(limits().blocks_that_fit(
-        threads, find_kernel(function).kernel.static_shared_bytes + shared));
+        threads, find_kernel(function).kernel->static_shared_bytes + shared));
   });
 }
 
@@ -158,14 +172,15 @@ extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared,
                                      cudaStream_t stream) {
-  configurations().push_back({grid, block, shared, stream});
+  configurations().emplace_back(cudaLaunchConfig_t{grid, block, shared, stream}, runtime().here());
   return 0;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared,
                                        cudaStream_t* stream) {
   if (configurations().empty()) return cudaErrorInvalidConfiguration;
-  const cudaLaunchConfig_t config = configurations().back();
+  const cudaLaunchConfig_t config = configurations().back().first;
+  runtime().launch_site = configurations().back().second;
   configurations().pop_back();
   std::tie(*grid, *block, *shared, *stream) =
       std::tie(config.gridDim, config.blockDim, config.dynamicSmemBytes, config.stream);

@@ -22,6 +22,8 @@ Texture with_format(const cudaChannelFormatDesc& format) {
     texture.channels += bits != 0 ? 1 : 0;
   require(std::has_single_bit(texture.channel_bytes) && texture.channel_bytes <= 4 &&
               texture.channels != 3,
+          "A texture's format has 1, 2 or 4 channels of 8, 16 or 32 bits. "
+          "cudaCreateChannelDesc<T>() gives that of a type.",
           cudaErrorInvalidChannelDescriptor);
   if (format.f > cudaChannelFormatKindFloat ||
       (format.f == cudaChannelFormatKindFloat && format.x != 32))
@@ -35,9 +37,11 @@ Texture over(const cudaArray& rows) {
   texture.address = address_of(rows.memory);
   texture.sides = {static_cast<std::int64_t>(rows.width), static_cast<std::int64_t>(rows.height)};
   texture.pitch = rows.pitch;
-  require(rows.width > 0 && rows.height > 0 && texture.address % Limits::kTextureAlignment == 0 &&
-          rows.pitch % Limits::kTexturePitchAlignment == 0);
-  require(runtime().world.memory.find(texture.address) != nullptr);
+  require(rows.memory != nullptr && rows.width > 0 && rows.height > 0,
+          "The texture's pointer is null, or its size is 0.");
+  require(texture.address % Limits::kTextureAlignment == 0 &&
+              rows.pitch % Limits::kTexturePitchAlignment == 0,
+          "A texture's memory must start at a multiple of 512, and its pitch be a multiple of 32.");
   return texture;
 }
 
@@ -46,7 +50,7 @@ Texture over(const cudaResourceDesc& resource) {
   const auto& pitched = resource.res.pitch2D;
   switch (resource.resType) {
     case cudaResourceTypeArray:
-      require(resource.res.array.array != nullptr);
+      require(resource.res.array.array != nullptr, "The array is null. Is resType the right one?");
       return over(*resource.res.array.array);
     case cudaResourceTypeLinear:
       return over({linear.devPtr, 0, linear.sizeInBytes / with_format(linear.desc).texel_bytes(), 1,
@@ -78,29 +82,37 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResou
                                     const cudaTextureDesc* reading,
                                     const cudaResourceViewDesc* view) {
   return guarded([&](Runtime& state) {
-    require(resource != nullptr && reading != nullptr);
+    state.refuse_during_capture();
+    require(resource != nullptr && reading != nullptr, "One of the two descriptions is null.");
     if (view != nullptr) throw Unsupported("resource views");
     Texture texture = over(*resource);
     texture.scales_values = reading->readMode == cudaReadModeNormalizedFloat &&
                             texture.format != Texture::Format::floating;
     texture.scales_coordinates = reading->normalizedCoords != 0;
     texture.interpolates = reading->filterMode == cudaFilterModeLinear;
+    require(!texture.scales_values || texture.channel_bytes < 4,
+            "Only integers of 8 or 16 bits can be read as normalized floats.",
+            cudaErrorInvalidNormSetting);
     require(!texture.interpolates || texture.scales_values ||
-            texture.format == Texture::Format::floating);
+                texture.format == Texture::Format::floating,
+            "A texture that gives integers cannot be filtered. Use cudaFilterModePoint.",
+            cudaErrorInvalidFilterSetting);
     for (size_t axis = 0; axis < 2; ++axis) {
       // Wrapping and mirroring need normalized coordinates, and clamp without them.
       const auto edge = static_cast<Texture::Edge>(reading->addressMode[axis]);
       texture.edges[axis] =
           texture.scales_coordinates || edge == Texture::Edge::border ? edge : Texture::Edge::clamp;
     }
-    static cudaTextureObject_t made = 0;
-    *handle = ++made;
-    state.world.textures[*handle] = texture;
+    *handle = state.device.add_texture(texture);
+    state.hold(Resource::texture, *handle);
   });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) {
-  return guarded([&](Runtime& state) { state.world.textures.erase(handle); });
+  return guarded([&](Runtime& state) {
+    state.device.remove_texture(handle);
+    state.resources.remove(Resource::texture, handle);
+  });
 }
 
 cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width,

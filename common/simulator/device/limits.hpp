@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
 /// @cond
 namespace histeq::simulator {
@@ -26,9 +27,15 @@ struct Limits {
     return shared_per_block + shared_reserved_per_block;
   }
   [[nodiscard]] unsigned blocks_that_fit(unsigned threads, std::size_t shared_bytes) const;
+  [[nodiscard]] unsigned resident_blocks(unsigned threads, std::size_t shared_bytes) const {
+    return multiprocessors * blocks_that_fit(threads, shared_bytes);
+  }
 };
 
-// The one that HISTEQ_SIM_DEVICE names: small (the default), h100 or t4.
+// `small`, `h100` or `t4`.
+const Limits& limits_of(std::string_view name);
+
+// The one that HISTEQ_SIM_DEVICE names, or else the small one.
 const Limits& limits();
 
 }  // namespace histeq::simulator

@@ -1,0 +1,88 @@
+// Tells the kinds of race apart, since each has another cure.
+#include "common/simulator/checkers/races.hpp"
+
+namespace histeq::simulator {
+namespace {
+
+using enum FindingKind;
+
+bool is_update(const Record& access) {
+  return (access.traits & (kReads | kWrites)) == (kReads | kWrites);
+}
+bool is_store(const Record& access) { return (access.traits & (kReads | kWrites)) == kWrites; }
+bool is_read(const Record& access) { return (access.traits & kWrites) == 0; }
+
+const char* verb(const Record& access, bool past) {
+  if (is_read(access)) return past ? "read" : "reads";
+  if (is_update(access)) return past ? "atomically updated" : "atomically updates";
+  return past ? "wrote" : "writes";
+}
+
+// The writer's block set a flag afterwards, and this block has looked at that flag since.
+bool was_signalled(const Warp& warp, const Record& write) {
+  const auto [flag, tick] = warp.grid.pasts[write.block()].last_signal;
+  const auto poll = warp.block.polled.find(flag);
+  return tick > write.tick && poll != warp.block.polled.end() && poll->second > tick;
+}
+
+FindingKind kind_between_blocks(const Warp& warp, const Record& earlier, const Record& later) {
+  if (!is_read(earlier) && is_read(later) && was_signalled(warp, earlier))
+    return warp.grid.pasts[earlier.block()].has_fenced ? misplaced_fence : missing_fence;
+  if (warp.grid.shape.grid_barrier != 0) return missing_grid_barrier;
+  if ((is_store(earlier) && is_update(later)) || (is_update(earlier) && is_store(later)))
+    return cleared_in_kernel;
+  return ((is_read(earlier) ? later : earlier).traits & kStrong) != 0 ? plain_read_of_atomic
+                                                                      : blocks_race;
+}
+
+FindingKind kind_of_race(const Warp& warp, Space space, const Record& earlier,
+                         const Record& later) {
+  if ((earlier.traits & later.traits & kStrong) != 0) return atomic_scope;
+  const bool on_one_line = earlier.place == later.place;
+  const bool overwrites = on_one_line && is_store(earlier) && is_store(later);
+  const bool has_read = is_read(earlier) || is_read(later);
+  const bool in_place = on_one_line && has_read;
+  if (space == Space::shared) {
+    if (earlier.who == later.who && has_read) return in_place ? lockstep_in_place : warp_lockstep;
+    return overwrites ? shared_overwrite : in_place ? shared_in_place : missing_barrier;
+  }
+  if (overwrites) return global_overwrite;
+  const FindingKind kind = earlier.block() == later.block()
+                               ? missing_block_barrier
+                               : kind_between_blocks(warp, earlier, later);
+  return in_place && (kind == missing_block_barrier || kind == blocks_race) ? global_in_place
+                                                                            : kind;
+}
+
+void add_pair(Warp& warp, FindingKind kind, Target target, const Record& earlier,
+              const Record& later, const char* ending) {
+  // Between two lines of a library there is nothing that a student could mend.
+  if (earlier.place == 0 && later.place == 0) return;
+  const Grid& grid = warp.grid;
+  const Place& here = grid.kernel.places[later.place];
+  const Place& there = grid.kernel.places[earlier.place];
+  if (grid.world.findings.has(kind, here, there)) return;
+  grid.world.findings.add(
+      {kind, here, there,
+       fmt::format("{} {} byte {} of {}, which {} {} at line {}, {}.",
+                   grid.describe(later.who + first_lane(later.lanes)), verb(later, false),
+                   target.offset - target.region->begin, target.region->name,
+                   grid.describe(earlier.who + first_lane(earlier.lanes)), verb(earlier, true),
+                   there.line, ending)});
+}
+
+}  // namespace
+
+void report_race(Warp& warp, Target target, const Record& earlier, const Record& later) {
+  const FindingKind kind = kind_of_race(warp, target.region->space, earlier, later);
+  add_pair(
+      warp, kind, target, earlier, later,
+      kind == atomic_scope ? "and the scope is only a block" : "with nothing to order the two");
+}
+
+void report_stale_read(Warp& warp, Target target, const Record& write, const Record& read) {
+  add_pair(warp, stale_read, target, write, read,
+           "in the same launch. This read goes through the read-only cache");
+}
+
+}  // namespace histeq::simulator

@@ -1,0 +1,50 @@
+#include "common/simulator/device/module.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "common/simulator/ptx/decoder.hpp"
+#include "common/simulator/stop.hpp"
+
+namespace histeq::simulator {
+
+Module::Module(std::string_view ptx, AddressSpace& memory) : syntax_(ptx::parse(ptx)) {
+  for (const ptx::Variable& declared : syntax_.variables) {
+    if (declared.space != "global" && declared.space != "const") continue;
+    variables_[declared.name] =
+        &memory.allocate(declared.bytes(), fmt::format("`{}`", plain_name(declared.name)));
+    variables_[declared.name]->is_variable = true;
+  }
+  for (const ptx::Variable& declared : syntax_.variables) {
+    if (variables_.contains(declared.name)) initialize(declared);
+  }
+}
+
+void Module::initialize(const ptx::Variable& declared) const {
+  const std::span<std::uint8_t> data = variable(declared.name).data;
+  const std::size_t size = declared.element_bytes;
+  for (std::size_t i = 0; i < declared.initial.size() && (i + 1) * size <= data.size(); ++i) {
+    const ptx::Operand& value = declared.initial[i];
+    // A function's address stays null: a call through it is what gets refused.
+    const auto named = variables_.find(value.name);
+    const std::uint64_t bits = value.value + (named != variables_.end() ? named->second->base : 0);
+    std::memcpy(&data[i * size], &bits, std::min(size, sizeof(bits)));
+  }
+}
+
+const Kernel* Module::kernel(const std::string& name) {
+  if (const auto found = kernels_.find(name); found != kernels_.end()) return &found->second;
+  const auto function = syntax_.functions.find(name);
+  if (function == syntax_.functions.end()) return nullptr;
+  Kernel decoded = decode(syntax_, function->second,
+                          [&](const ptx::Variable& used) { return variable(used.name).base; });
+  return &(kernels_[name] = std::move(decoded));
+}
+
+Region& Module::variable(const std::string& name) const {
+  const auto found = variables_.find(name);
+  if (found == variables_.end()) throw Unsupported("the variable `{}`", plain_name(name));
+  return *found->second;
+}
+
+}  // namespace histeq::simulator
