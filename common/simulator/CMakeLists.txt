@@ -1,5 +1,5 @@
 add_library(histeq_simulator STATIC
-  checkers/findings.cpp checkers/footprint.cpp checkers/knowledge.cpp checkers/loops.cpp
+  checkers/findings.cpp checkers/footprint.cpp checkers/vector_clock.cpp checkers/loops.cpp
   checkers/race_reports.cpp checkers/races.cpp checkers/reach.cpp
   executor/block.cpp executor/block_queue.cpp executor/grid.cpp executor/warp.cpp
   instructions/access.cpp instructions/atomics.cpp instructions/bits.cpp

@@ -151,6 +151,7 @@ void end_observing(const CallOptions& options, Reply& reply) {
   world().simulation = {};
 
   Observations& seen = reply.observations = findings_so_far();
+  world().findings = {};
   simulator::Counts total;
   for (const auto& [place, counts] : world().counts) {
     total.add(counts);

@@ -119,6 +119,9 @@ class Check {
     std::string notes;
     if (habits.different_block_sizes() == 1)
       notes += fmt::format("Note: {} So `bench` cannot compare block sizes.\n", kFixedBlockSize);
+    if (const std::optional<Finding>& call = habits.failed_call)
+      notes +=
+          fmt::format("Note: at line {}, {} {}\n", call->place.line, call->message, call->advice);
     if (!habits.narrow_grid.empty()) notes += fmt::format("Note: {}\n", habits.narrow_grid);
     if (!habits.needs_sm_80 || stage_.oldest_gpu >= kSimulatedArchitecture) return notes;
     const Compiled oldest =

@@ -89,12 +89,23 @@ std::optional<Failure> StageRunner::run_session(const Case& input, unsigned bloc
   if (!last.outcome.clean()) return last;
 
   give_back(std::move(worker));
+  if (variation.runs_again) {
+    note_failed_call(first.seen());
+    note_failed_call(last.seen());
+  }
   const Launches& launches = first.seen().launches;
   const std::scoped_lock lock(mutex_);
   habits_.needs_sm_80 |= launches.needs_sm_80;
   if (!launches.block_sizes.empty())
     habits_.block_sizes[input.name()][block_size] = launches.block_sizes;
   return std::nullopt;
+}
+
+void StageRunner::note_failed_call(Observations seen) {
+  std::erase_if(seen.clues,
+                [](const Finding& clue) { return clue.kind != FindingKind::failed_call; });
+  look_up_lines(seen, part_.module, options_.wrapper);
+  if (!seen.clues.empty()) habits_.failed_call = seen.clues.front();
 }
 
 void StageRunner::finish(Failure& failure) const {

@@ -54,8 +54,9 @@ struct Swept {
 struct Habits {
   /// For each case and each `launch.block_size`, the sizes of the blocks that it launched.
   std::map<std::string, std::map<unsigned, std::set<unsigned>>> block_sizes;
-  bool needs_sm_80 = false;  ///< See Launches.
-  std::string narrow_grid;   ///< A sentence, if it leaves much of a real GPU idle on a large case.
+  bool needs_sm_80 = false;            ///< See Launches.
+  std::optional<Finding> failed_call;  ///< One that did no harm, and whose error was cleared.
+  std::string narrow_grid;  ///< A sentence, if it leaves much of a real GPU idle on a large case.
 
   /// 1 if its blocks never follow `launch.block_size`, more if they do, and 0 if there is no
   /// telling.
@@ -121,6 +122,7 @@ class StageRunner {
  private:
   Swept run_cases(const Runs& runs, unsigned threads);
   std::optional<Failure> run_large_cases(const Runs& runs);
+  void note_failed_call(Observations seen);
   void finish(Failure& failure) const;
 
   const Kind& kind_;

@@ -28,9 +28,6 @@ bool explains(const Finding& cause, const Finding& effect) {
       return cause.kind == shared_overwrite && cause.place == effect.place;
     case global_in_place:
       return cause.kind == global_overwrite && cause.place == effect.place;
-    case leak:
-    case unjoined_stream:
-      return cause.kind == failed_call;
     default:
       return false;
   }

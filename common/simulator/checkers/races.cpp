@@ -228,7 +228,7 @@ void order_block_start(Block& block) {
 void order_block_end(Block& block) { block.warps.front().grid.pasts[block.index].has_ended = true; }
 
 void order_block(Block& block) {
-  Knowledge released;
+  VectorClock released;
   for (const Warp& warp : block.warps) {
     block.acquired.merge(warp.acquired);
     released.merge(warp.released);
@@ -263,7 +263,7 @@ void order_by_fence(Warp& warp, Scope scope) {
   warp.last_ordering = ++warp.grid.now;
   warp.released.merge(warp.acquired);
   warp.released.merge(warp.block.acquired);
-  warp.released.merge({warp.block.index, Knowledge::kWholeBlock, scope, warp.block.synced});
+  warp.released.merge({warp.block.index, VectorClock::kWholeBlock, scope, warp.block.synced});
   warp.released.merge({warp.block.index, warp.index, scope, warp.last_ordering});
   if (scope != Scope::device) return;
   warp.released.widen(warp.block.index);

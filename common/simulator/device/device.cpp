@@ -41,7 +41,8 @@ void Device::record(Order order) {
 }
 
 void Device::begin_call(const Simulation& simulation) {
-  world.findings = {};
+  // Since the last call, its kept object may have been destroyed, by calls that failed.
+  if (!simulation.repeats_last_call) world.findings = {};
   world.counts.clear();
   world.simulation = simulation;
   world.random.seed(simulation.order);

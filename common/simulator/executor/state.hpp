@@ -9,8 +9,8 @@
 
 #include "common/simulator/checkers/findings.hpp"
 #include "common/simulator/checkers/footprint.hpp"
-#include "common/simulator/checkers/knowledge.hpp"
 #include "common/simulator/checkers/reach.hpp"
+#include "common/simulator/checkers/vector_clock.hpp"
 #include "common/simulator/counters.hpp"
 #include "common/simulator/memory/address_space.hpp"
 #include "common/simulator/memory/texture.hpp"
@@ -98,8 +98,8 @@ struct Grid {
   std::list<Block> running;
   Tick now = 1;
 
-  std::vector<BlockPast> pasts;                              // By block.
-  std::unordered_map<const std::uint8_t*, Knowledge> flags;  // What a strong read there learns.
+  std::vector<BlockPast> pasts;                                // By block.
+  std::unordered_map<const std::uint8_t*, VectorClock> flags;  // What a strong read there learns.
 
   std::uint64_t spent = 0;  // Of the shape's patience.
   Tick last_change = 0;     // Of any memory.
@@ -169,8 +169,8 @@ struct Warp {
   Tick last_ordering = 0;  // Its last barrier or fence of any kind.
   Tick all_synced = 0;
   std::vector<std::array<Tick, kLanes>> pair_synced;  // Made by the first partial __syncwarp().
-  Knowledge acquired;
-  Knowledge released;  // As of its last fence.
+  VectorClock acquired;
+  VectorClock released;  // As of its last fence.
 };
 
 struct Block {
@@ -181,7 +181,7 @@ struct Block {
   bool is_idle = true;                             // It has loaded no data, and changed none.
   Tick synced = 0;                                 // Its last barrier.
   std::unordered_map<std::uint64_t, Tick> polled;  // When it last looked at each flag.
-  Knowledge acquired;
+  VectorClock acquired;
 };
 
 inline std::uint32_t Warp::who(unsigned lane) const {

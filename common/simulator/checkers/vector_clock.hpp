@@ -12,15 +12,15 @@ namespace histeq::simulator {
 
 // For some warps and whole blocks, the tick before which their accesses are known. A value that
 // is cheap to copy, and to merge with itself.
-class Knowledge {
+class VectorClock {
  public:
   static constexpr unsigned kWholeBlock = 32;
 
-  Knowledge() = default;
-  Knowledge(std::uint32_t block, unsigned warp, Scope scope, Tick before);
+  VectorClock() = default;
+  VectorClock(std::uint32_t block, unsigned warp, Scope scope, Tick before);
 
   [[nodiscard]] bool empty() const { return !entries_; }
-  void merge(const Knowledge& other);
+  void merge(const VectorClock& other);
   // What is known about `block` inside it may now be told to other blocks.
   void widen(std::uint32_t block);
   [[nodiscard]] bool covers(const Record& record, bool in_same_block) const;

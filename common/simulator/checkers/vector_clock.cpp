@@ -1,4 +1,4 @@
-#include "common/simulator/checkers/knowledge.hpp"
+#include "common/simulator/checkers/vector_clock.hpp"
 
 #include <algorithm>
 
@@ -11,11 +11,11 @@ std::uint32_t key_of(std::uint32_t block, unsigned warp, Scope scope) {
 
 }  // namespace
 
-Knowledge::Knowledge(std::uint32_t block, unsigned warp, Scope scope, Tick before)
+VectorClock::VectorClock(std::uint32_t block, unsigned warp, Scope scope, Tick before)
     : entries_(std::make_shared<const std::vector<Entry>>(
           1, Entry{key_of(block, warp, scope), before})) {}
 
-void Knowledge::merge(const Knowledge& other) {
+void VectorClock::merge(const VectorClock& other) {
   if (other.empty() || entries_ == other.entries_) return;
   if (empty()) {
     entries_ = other.entries_;
@@ -34,7 +34,7 @@ void Knowledge::merge(const Knowledge& other) {
   }
 }
 
-void Knowledge::widen(std::uint32_t block) {
+void VectorClock::widen(std::uint32_t block) {
   if (empty()) return;
   const auto entries = entries_;
   for (auto entry =
@@ -46,7 +46,7 @@ void Knowledge::widen(std::uint32_t block) {
   }
 }
 
-bool Knowledge::covers(const Record& record, bool in_same_block) const {
+bool VectorClock::covers(const Record& record, bool in_same_block) const {
   if (empty()) return false;
   const auto has = [&](unsigned warp, Scope scope) {
     const std::uint32_t key = key_of(record.block(), warp, scope);
