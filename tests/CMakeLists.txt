@@ -31,12 +31,10 @@ add_subdirectory(report)
 add_subdirectory(tool)
 
 if(HISTEQ_SANITIZE)
-  set(parsers choice decisions draft formats gradebook image intake manifest metadata ptx reading
-    results update)
-  list(JOIN parsers "|" parsers)
-  get_target_property(sources histeq-tests SOURCES)
-  set(helpers ${sources})
+  set(parsers image manifest ptx grade/choice grade/decisions grade/gradebook grade/intake
+    grade/reading grade/update report/draft report/results tool/formats tool/metadata)
+  get_target_property(helpers histeq-tests SOURCES)
   list(FILTER helpers EXCLUDE REGEX "_test\\.cpp$")
-  list(FILTER sources INCLUDE REGEX "(^|/)(${parsers})_test\\.cpp$")
-  set_property(TARGET histeq-tests PROPERTY SOURCES ${sources} ${helpers})
+  list(TRANSFORM parsers APPEND _test.cpp)
+  set_property(TARGET histeq-tests PROPERTY SOURCES ${parsers} ${helpers})
 endif()

@@ -67,7 +67,8 @@ TEST_F(Student, GetsHintsOneAtATime) {
   EXPECT_THAT(histeq({"hint"}).output,
               testing::AllOf(HasSubstr("gentle"), Not(HasSubstr("plain"))));
   EXPECT_THAT(histeq({"hint"}).output, HasSubstr("Hint 2 of 2: plain"));
-  EXPECT_THAT(histeq({"hint", "42/cdf"}).output, Not(HasSubstr("plain")));
+  EXPECT_THAT(histeq({"hint", "42/cdf"}).output,
+              testing::AllOf(HasSubstr("gentle"), Not(HasSubstr("plain"))));
 }
 
 TEST_F(Student, IsWatchedAcrossSavesByRename) {

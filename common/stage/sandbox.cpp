@@ -34,7 +34,7 @@ std::vector<fs::path> system_paths() {
                               "/lib64",
                               "/etc/alternatives",
                               "/etc/ld.so.cache",
-                              "/etc/nvcc.profile"};  // Debian's nvcc finds its own parts by it.
+                              "/etc/nvcc.profile"};  // The settings of Debian's nvcc.
   for (const fs::path& program : {kit::nvcc(), kit::host_compiler()})
     paths.insert(paths.end(), {prefix_of(program), prefix_of(fs::canonical(program))});
   for (const std::string& folder : listed_in("LD_LIBRARY_PATH")) paths.emplace_back(folder);

@@ -17,7 +17,9 @@ TEST(EdgesCommand, MarksEachDiscAndDrawsTheSameFromTheSolutions) {
   const Ran ran = run_histeq(folder, {"edges", "in.png"});
   ASSERT_EQ(ran.status, 0) << ran.errors;
   const Image drawn = read_image(folder / "edges.png");
-  for (const Disc& disc : planted_discs(kSize, kDefaultSeed)) {
+  const std::vector<Disc> discs = planted_discs(kSize, kDefaultSeed);
+  ASSERT_FALSE(discs.empty());
+  for (const Disc& disc : discs) {
     bool is_marked = false;
     for (const long y : {std::lround(std::floor(disc.y)), std::lround(std::ceil(disc.y))}) {
       for (const long x : {std::lround(std::floor(disc.x)), std::lround(std::ceil(disc.x))})

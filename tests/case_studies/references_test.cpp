@@ -55,6 +55,7 @@ TEST(Edges, EqualOpenCvOnYourPhotographs) {
   const char* folder = std::getenv("HISTEQ_PHOTOS");
   if (folder == nullptr)
     GTEST_SKIP() << "HISTEQ_PHOTOS names no folder of 8-bit gray or RGB images";
+  ASSERT_FALSE(fs::is_empty(folder));
   const Machine machine = Machine::best();
   Worker worker({machine.backend, Seconds(600)});
   for (const fs::directory_entry& file : fs::directory_iterator(folder)) {

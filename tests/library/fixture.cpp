@@ -44,7 +44,7 @@ std::string Library::matches_the_cpu(const Call& call, const std::string& scene)
 
 std::string Library::refusal_of(const Call& call) {
   const Bytes small(4096);
-  return run(call, small, small, small).reply.message;
+  return run(call, small, small, small).describe();
 }
 
 INSTANTIATE_TEST_SUITE_P(, Library, testing::Values(Backend::simulator, Backend::gpu),
