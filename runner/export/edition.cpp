@@ -24,8 +24,8 @@ constexpr std::array kCodeTypes{".cmake", ".cpp", ".cu", ".cuh", ".hpp", ".sh"};
 constexpr std::array kPages{"adding-a-lab.md", "architecture.md", "arithmetic.md", "colab.ipynb",
                             "commands.md",     "decisions.md",    "equalize.md",   "gradebooks.md",
                             "grading.md",      "hand-ins.md",     "installing.md", "instructors.md",
-                            "library.md",      "report.md",       "results.md",    "simulator.md",
-                            "students.md"};
+                            "library.md",      "platforms.md",    "report.md",     "results.md",
+                            "simulator.md",    "students.md"};
 
 bool is_leftover(const fs::path& file) {
   const std::string name = file.filename();
