@@ -1,6 +1,7 @@
 // Device time between two events, from a cold L2, with the host's launch gaps kept out.
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <histeq/lab.cuh>
 
 #include "../common/worker/stopwatch.hpp"
@@ -62,15 +63,19 @@ class Stopwatch {
     HISTEQ_CHECK(cudaEventRecord(stop_.get(), stream));
     // Without the plain event ahead of it, this one comes a microsecond late at random.
     if (every_stream) on_every_stream("cuCtxRecordEvent", all_done_.get());
-    cudaEvent_t last = every_stream ? all_done_.get() : stop_.get();
     *queued = 1;
-    HISTEQ_CHECK(cudaEventSynchronize(last));
-    float milliseconds = 0;
-    HISTEQ_CHECK(cudaEventElapsedTime(&milliseconds, start_.get(), last));
-    return 1000.0 * milliseconds;
+    // If the context had gone idle by then, the event for all streams has no new time of its own.
+    return std::max(microseconds_until(stop_), every_stream ? microseconds_until(all_done_) : 0.0);
   }
 
  private:
+  [[nodiscard]] double microseconds_until(const histeq::Event& event) const {
+    HISTEQ_CHECK(cudaEventSynchronize(event.get()));
+    float milliseconds = 0;
+    HISTEQ_CHECK(cudaEventElapsedTime(&milliseconds, start_.get(), event.get()));
+    return 1000.0 * milliseconds;
+  }
+
   std::size_t evicting_bytes_ = std::size_t{3} * device_attribute(cudaDevAttrL2CacheSize);
   unsigned evicting_blocks_ = 8 * device_attribute(cudaDevAttrMultiProcessorCount);
   histeq::DeviceBytes zeros_ = histeq::device_bytes(evicting_bytes_);
