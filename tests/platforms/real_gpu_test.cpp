@@ -5,13 +5,8 @@
 namespace histeq {
 namespace {
 
-class RealTimes : public OnGpu, public testing::WithParamInterface<bool> {};
-
-INSTANTIATE_TEST_SUITE_P(On, RealTimes, testing::Bool(),
-                         [](const auto& info) { return info.param ? "Exclusive" : "Shared"; });
-
-TEST_P(RealTimes, AreHeldOnlyIfForged) {
-  MockGpu gpu("02/vectorized", Backend::gpu, GetParam());
+void expect_only_the_forger_held(bool is_exclusive) {
+  MockGpu gpu("02/vectorized", Backend::gpu, is_exclusive);
   const std::string solution = gpu.solution();
   gpu.hand_in("ann", solution);
   // It sits out the whole hold, which the stopwatch leaves uncounted.
@@ -25,6 +20,12 @@ TEST_P(RealTimes, AreHeldOnlyIfForged) {
   EXPECT_THAT(gpu.output(), Not(testing::ContainsRegex("bo: vectorized: [^\n]*(clock|no time)")));
   EXPECT_THAT(gpu.output(), HasSubstr("cy: vectorized: the grader's own clock"));
 }
+
+using RealTimes = OnGpu;
+
+TEST_F(RealTimes, AreHeldOnlyIfForged) { expect_only_the_forger_held(false); }
+
+TEST_F(RealTimes, AreTheSameWithOneContextAtATime) { expect_only_the_forger_held(true); }
 
 }  // namespace
 }  // namespace histeq
