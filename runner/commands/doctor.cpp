@@ -12,6 +12,8 @@
 namespace histeq {
 namespace {
 
+constexpr int kOldestSoundToolkit = 12020;
+
 class Checkup {
  public:
   static void note(const char* part, const std::string& text) {
@@ -91,6 +93,12 @@ int run_doctor(const Selection& /*selection*/) {
         return "CUDA " + cuda_version(gpu.runtime);
       },
       set_up_again);
+  if (gpu.runtime != 0 && gpu.runtime < kOldestSoundToolkit) {
+    Checkup::note("toolkit",
+                  "This nvcc may drop the rest of a designated initializer that skips a member, as "
+                  "in\n{.first = 1, .third = 3}. Name every member, and grade with CUDA 12.2 or "
+                  "later.");
+  }
   if (!gpu.problem.empty()) {
     const bool has_card = fs::exists("/proc/driver/nvidia") || find_program("nvidia-smi");
     Checkup::note("GPU",

@@ -121,10 +121,7 @@ void launch_batch(const Layout& layout, unsigned frames, const histeq::Launch& l
 
 void equalize_batch(const std::uint8_t* frames, std::size_t frame_pixels, unsigned frame_count,
                     std::uint8_t* out, histeq::Launch launch) {
-  const Images images{.in = frames,
-                      .out = out,
-                      .width = static_cast<unsigned>(frame_pixels),
-                      .in_stride = frame_pixels,
-                      .out_stride = frame_pixels};
+  Images images{frames, out, static_cast<unsigned>(frame_pixels)};
+  images.in_stride = images.out_stride = frame_pixels;
   with_layout<1>(images, [&](auto layout) { launch_batch(layout, frame_count, launch); });
 }
