@@ -168,7 +168,7 @@ enum class Weight : std::uint8_t {
 /// One row of the table.
 struct FindingInfo {
   std::string_view name;    ///< In verdicts and in JSON.
-  Weight weight;            ///< See Weight.
+  Weight weight;            ///< Whether it fails a stage.
   std::string_view advice;  ///< The likely cause, and its cure.
 };
 

@@ -68,7 +68,7 @@ struct Observations {
   std::string unsupported;        ///< What the simulator lacks, if that stopped the call.
   Tally total;                    ///< Over the whole call.
   std::vector<LineTally> lines;   ///< Only if they were asked for.
-  Launches launches;              ///< See Launches.
+  Launches launches;              ///< Their shapes.
   bool holds_memory = false;      ///< The stage has allocated or pinned some, and not released it.
 };
 

@@ -16,7 +16,7 @@ enum class Depth : std::uint8_t {
 /// A GPU ignores these.
 struct Simulation {
   std::uint32_t order = 0;         ///< Seeds the order of blocks and warps. With 0 they count up.
-  Depth depth = Depth::checked;    ///< See Depth.
+  Depth depth = Depth::checked;    ///< How much of each launch is run.
   bool is_eager = false;           ///< Work runs as it is queued, and not when the host waits.
   bool repeats_last_call = false;  ///< What it makes again, beside what that one made, is a leak.
 };

@@ -11,6 +11,7 @@ namespace {
 // Far more than honest code needs: one thread could walk through every buffer with it.
 constexpr std::uint64_t kLeastPatience = 8'000'000;
 constexpr std::uint64_t kPatiencePerByte = 32;
+constexpr std::uint64_t kManyBlocks = 4096;
 // A real queue fills up too. Adding costs a step for all that waits, so this one is short.
 constexpr std::size_t kMostPending = 256;
 // Host code that launches until the answer settles would never stop on sampled blocks.
@@ -208,7 +209,8 @@ void Device::run_launch(const KernelCall& call, Footprint& footprint) {
                     .resident_blocks = limits().resident_blocks(
                         threads, kernel.static_shared_bytes + call.dynamic_shared_bytes),
                     .multiprocessors = limits().multiprocessors,
-                    .patience = kLeastPatience + kPatiencePerByte * described_bytes};
+                    .patience = kLeastPatience + kPatiencePerByte * described_bytes,
+                    .dwarfs_input = blocks >= kManyBlocks && blocks > described_bytes};
   require_sound(shape.resident_blocks > 0);
   const Region* barrier =
       call.is_cooperative ? &world.memory.allocate(8, "the grid's barrier") : nullptr;

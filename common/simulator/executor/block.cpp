@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/simulator/checkers/loops.hpp"
 #include "common/simulator/checkers/races.hpp"
 #include "common/simulator/executor/executor.hpp"
 #include "common/simulator/instructions/table.hpp"
@@ -42,7 +43,7 @@ void for_paths(Block& block, Visit visit) {
 }
 
 // Every thread that has not exited is at a barrier.
-void pass_barrier(Block& block, const Warp& first_warp) {
+void pass_barrier(Block& block, Warp& first_warp) {
   const Path first_path = first_warp.paths.front();
   const Instruction& first = first_warp.grid.kernel.instructions[first_path.next];
   BarrierVotes votes;
@@ -76,6 +77,9 @@ void pass_barrier(Block& block, const Warp& first_warp) {
     votes.deliver(warp, barrier, path.lanes);
     path = {path.next + 1, path.lanes, State::runnable};
   });
+  // nvcc may lay a loop out so that its barrier falls through to its start.
+  if (grid.kernel.instructions[first_path.next + 1].rank <= first.rank)
+    watch_loop(first_warp, first, first_lane(first_path.lanes));
 }
 
 }  // namespace
@@ -95,6 +99,7 @@ void start_block(Grid& grid, Block& block, std::uint32_t index) {
   if (block.warps.empty()) build(grid, block);
   block.index = index;
   block.is_idle = true;
+  block.loads = 0;
   block.turns = order_of(grid, static_cast<std::uint32_t>(block.warps.size()));
   order_block_start(block);
   for (Region& region : block.shared) {
@@ -120,7 +125,7 @@ void start_block(Grid& grid, Block& block, std::uint32_t index) {
 
 bool run_block(Block& block) {
   for (;;) {
-    const Warp* waiting = nullptr;
+    Warp* waiting = nullptr;
     bool has_yielded = false;
     for (const unsigned turn : block.turns) {
       Warp& warp = block.warps[turn];

@@ -52,15 +52,23 @@ std::optional<std::uint32_t> BlockQueue::take() {
 
 void BlockQueue::note_first_turn(const Block& block, bool has_finished) {
   const bool is_idle = has_finished && block.is_idle;
-  if (phase_ == Phase::sampling) note_sample(is_idle);
-  if (phase_ == Phase::in_order && is_idle) note_idle(block.index);
+  if (phase_ == Phase::sampling) note_sample(is_idle && block.loads == idle_loads_);
+  if (phase_ == Phase::in_order && is_idle) note_idle(block);
 }
 
-void BlockQueue::note_idle(std::uint32_t block) {
+void BlockQueue::note_idle(const Block& block) {
   if (grid_.shape.grid.count() * grid_.shape.block.count() < kLeastThreadsToSkip) return;
+  // A block that looked at data of its own may just have found nothing there.
+  if (block.loads != idle_loads_) {
+    if (idle_blocks_ >= kIdleBeforeSkipping) return;
+    idle_loads_ = block.loads;
+    idle_blocks_ = 0;
+    idle_corners_.clear();
+  }
   ++idle_blocks_;
-  std::erase_if(idle_corners_, [&](std::uint32_t corner) { return is_beyond(corner, block); });
-  if (idle_corners_.size() < kMostCorners) idle_corners_.push_back(block);
+  std::erase_if(idle_corners_,
+                [&](std::uint32_t corner) { return is_beyond(corner, block.index); });
+  if (idle_corners_.size() < kMostCorners) idle_corners_.push_back(block.index);
 }
 
 void BlockQueue::note_sample(bool is_idle) {

@@ -7,9 +7,9 @@
 /// @cond
 namespace histeq::simulator {
 
-// A huge grid over a small input is mostly idle blocks, which load nothing and change nothing.
-// Those beyond a block that was idle are put off. If a sample of them is idle too, with the same
-// counts in each, the rest are counted and not run.
+// A huge grid over a small input is mostly idle blocks, which change nothing and all load the same,
+// if anything. Those beyond a block that was idle are put off. If a sample of them is idle too,
+// with the same counts in each, the rest are counted and not run.
 class BlockQueue {
  public:
   explicit BlockQueue(Grid& grid);
@@ -22,7 +22,7 @@ class BlockQueue {
   enum class Phase : std::uint8_t { in_order, sampling, put_off };
 
   [[nodiscard]] bool is_beyond(std::uint32_t block, std::uint32_t corner) const;
-  void note_idle(std::uint32_t block);
+  void note_idle(const Block& block);
   void note_sample(bool is_idle);
 
   Grid& grid_;
@@ -30,6 +30,7 @@ class BlockQueue {
   std::vector<std::uint32_t> waiting_;  // The next is at the back.
   std::vector<std::uint32_t> put_off_;
   std::vector<std::uint32_t> idle_corners_;
+  std::size_t idle_loads_ = 0;
   unsigned idle_blocks_ = 0;
   unsigned samples_ = 0;
   std::vector<Counts> before_sample_;

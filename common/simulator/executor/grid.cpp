@@ -24,8 +24,17 @@ void run_blocks(Grid& grid) {
   grid.pasts.resize(grid.shape.grid.count());
   BlockQueue queue(grid);
   std::list<Block> spare;
+  std::uint64_t spent = 0;
   const auto take_turn = [&](std::list<Block>::iterator block) {
     if (!run_block(*block)) return false;
+    spent += grid.spent;
+    // Each of a check's hundreds of calls would take as long.
+    if (grid.shape.dwarfs_input && spent > grid.shape.patience) {
+      throw Unsupported(
+          "the patience for {} blocks that all have work, on so small an input. A grid that is "
+          "sized by the input can be checked",
+          grid.shape.grid.count());
+    }
     order_block_end(*block);
     spare.splice(spare.begin(), grid.running, block);
     note_progress(grid);

@@ -39,6 +39,7 @@ struct LaunchShape {
   unsigned multiprocessors = 1;
   std::uint64_t grid_barrier = 0;  // Where a cooperative launch keeps it.
   std::uint64_t patience = 0;      // Instructions that may run without any block finishing.
+  bool dwarfs_input = false;       // Then the patience is for the whole launch.
 };
 
 // What kernels act on, beside their own state.
@@ -176,10 +177,11 @@ struct Warp {
 struct Block {
   std::uint32_t index = 0;
   std::vector<Warp> warps;
-  std::vector<Region> shared;                      // In the order of Kernel::shared.
-  std::vector<unsigned> turns;                     // The order in which its warps run.
-  bool is_idle = true;                             // It has loaded no data, and changed none.
-  Tick synced = 0;                                 // Its last barrier.
+  std::vector<Region> shared;   // In the order of Kernel::shared.
+  std::vector<unsigned> turns;  // The order in which its warps run.
+  bool is_idle = true;          // It has changed no global memory, and printed nothing.
+  std::size_t loads = 0;        // A digest of the global addresses that it has read.
+  Tick synced = 0;              // Its last barrier.
   std::unordered_map<std::uint64_t, Tick> polled;  // When it last looked at each flag.
   VectorClock acquired;
 };

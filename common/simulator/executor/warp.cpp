@@ -212,6 +212,7 @@ class WarpRunner {
       for (unsigned i = 0; i < own.results; ++i)
         transfer(own.operands[i], joint.operands[i], path->lanes, (own.predicates >> i & 1) != 0);
       *path = {path->next + 1, path->lanes, State::runnable};
+      if (code_[path->next].rank <= own.rank) loop_end_ = &own;
     }
     if (joint.results == 0) return;
     warp_.grid.world.findings.add(

@@ -62,7 +62,11 @@ void note_global(Warp& warp, const Instruction& instruction, const Targets& targ
   const Region& region = *targets[first_lane(lanes)].region;
   const unsigned bytes = instruction.bytes();
   const bool only_reads = (instruction.traits & kWrites) == 0;
-  if (only_reads || instruction.acquires) warp.block.is_idle = false;
+  if (instruction.acquires) warp.block.is_idle = false;
+  if (only_reads && warp.block.is_idle) {
+    // A sum, since warps run in any order.
+    for_lanes(lanes, [&](unsigned lane) { warp.block.loads += targets[lane].address() * 2 + 1; });
+  }
   if (region.on_host) grid.footprint.note_host_read(region.base, region.data);
   if (Footprint::Bytes* touched = grid.footprint.accesses(region, instruction.traits)) {
     for_lanes(lanes, [&](unsigned lane) {
