@@ -25,8 +25,8 @@ __device__ inline Weights weights_for(float weight, float scale) {
 }
 
 // Converting to float and back would cost more than blending does. But the bits of a byte b are
-// already the float b * 2^-149, and the weights make up for that: a power of two changes no
-// rounding.
+// already the denormal float b * 2^-149, and the weights make up for that: a power of two changes
+// no rounding.
 constexpr float kScaleAcross = 0x1p126f;
 constexpr float kScaleDown = 0x1p23f;
 
@@ -112,11 +112,11 @@ __global__ void __launch_bounds__(1024)
         });
   }
 
-  // What is left of each row, from the last thread down: that one is the likeliest to be idle.
-  const unsigned singles = width - runs * kRun;
-  for (unsigned i = threads - 1 - thread; i < singles * (bottom - top); i += threads) {
-    const unsigned y = top + i / singles;
-    const unsigned x = left + i % singles + (i % singles < head(y) ? 0 : runs * kRun);
+  // The edge pixels of each row go to the last threads, which are the likeliest to be idle.
+  const unsigned edge_pixels = width - runs * kRun;
+  for (unsigned i = threads - 1 - thread; i < edge_pixels * (bottom - top); i += threads) {
+    const unsigned y = top + i / edge_pixels;
+    const unsigned x = left + i % edge_pixels + (i % edge_pixels < head(y) ? 0 : runs * kRun);
     out[y * out_pitch + x] =
         blend_four(packed[pixels[y * pitch + x]], weights_across(x), weights_down(y));
   }

@@ -110,8 +110,8 @@ constexpr unsigned kBandsPerMultiprocessor = 2;
 void clahe_tiles(const std::uint8_t* pixels, std::size_t pitch, unsigned width, unsigned height,
                  unsigned columns, unsigned rows, std::uint32_t limit, std::uint8_t* tables,
                  histeq::Launch launch) {
-  constexpr unsigned kSmallestBand =
-      16384;  // In pixels. Below it, merging costs more than it saves.
+  // With fewer pixels than this in a band, merging costs more than it saves.
+  constexpr unsigned kSmallestBand = 16384;
   const Tiling tiling = histeq::make_tiling(width, height, columns, rows);
   const unsigned bands =
       std::max(1u, std::min(kBandsPerMultiprocessor * launch.multiprocessors / (columns * rows),

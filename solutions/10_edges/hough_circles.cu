@@ -1,4 +1,4 @@
-// Two histograms. That of centres has a bin a pixel: far too many for shared memory, but so many
+// Two histograms. That of centres has a bin per pixel: far too many for shared memory, but so many
 // that global atomics seldom meet. That of radii is small, and private to a block for each centre.
 // Flaw: a ray's votes lie in many sectors, so voting is the slowest kernel of the whole chain.
 #include <histeq/lab.cuh>
@@ -72,7 +72,7 @@ __global__ void find_centres(const unsigned* scores, ClampedImage image,
   centres.push(own);
 }
 
-// A block a centre.
+// One block per centre.
 __global__ void measure_rims(ClampedImage image, const std::uint8_t* edges,
                              const histeq::Ranking<Circle>* centres, int least, int most,
                              histeq::List<Circle> circles) {
