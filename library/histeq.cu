@@ -11,6 +11,7 @@
 #include "../solutions/09_clahe/tiles.cu"
 // NOLINTEND(bugprone-suspicious-include)
 #include "arguments.hpp"
+#include "rectangle.cuh"
 
 namespace histeq {
 namespace {
@@ -104,30 +105,35 @@ void checked(const Batch<const Pixel>& in, const Batch<Pixel>& out, const Worksp
   });
 }
 
-// Rows with nothing between them are one long row, which the labs' own kernels take.
-template <class Pixel>
-Images images_of(const Batch<const Pixel>& in, const Batch<Pixel>& out) {
+// Calls `use` with the layout that fits. Rows with nothing between them are one long row, which is
+// what the labs' own layouts take.
+template <bool kManyFrames, class Pixel, class Use>
+void with_layout(const Batch<const Pixel>& in, const Batch<Pixel>& out, Use use) {
+  const Place start{reinterpret_cast<const std::uint8_t*>(in.first.data),
+                    reinterpret_cast<std::uint8_t*>(out.first.data)};
   const auto width = static_cast<unsigned>(in.first.width);
   const auto height = static_cast<unsigned>(in.first.height);
-  Images images{reinterpret_cast<const std::uint8_t*>(in.first.data),
-                reinterpret_cast<std::uint8_t*>(out.first.data), width * height};
-  if (height > 1 && std::max(in.first.pitch, out.first.pitch) > library::row_bytes(in)) {
-    images = {images.in, images.out, width, height, in.first.pitch, out.first.pitch};
-  }
-  if (in.count > 1) {
-    images.in_stride = in.stride;
-    images.out_stride = out.stride;
-  }
-  return images;
-}
+  const bool is_one_row =
+      height == 1 || std::max(in.first.pitch, out.first.pitch) == library::row_bytes(in);
+  const Distances pitch = is_one_row ? Distances{} : Distances{in.first.pitch, out.first.pitch};
+  const Distances stride = kManyFrames ? Distances{in.stride, out.stride} : Distances{};
 
-template <class Pixel, class Use>
-void with_any_layout(const Batch<const Pixel>& in, const Batch<Pixel>& out, Use use) {
-  const Images images = images_of(in, out);
-  if (images.height == 1) {
-    with_layout<sizeof(Pixel), false>(images, use);
+  const auto use_with = [&](auto aligned) {
+    constexpr bool kAligned = decltype(aligned)::value;
+    if (!is_one_row) {
+      use(Rectangle<sizeof(Pixel), kAligned>(start, width, height, pitch, stride));
+    } else if constexpr (kManyFrames) {
+      use(Frames<kAligned>(start, width * height, stride.in, stride.out));
+    } else {
+      use(Row<sizeof(Pixel), kAligned>{start, width * height});
+    }
+  };
+  const std::size_t apart =
+      (start.in - start.out) | (pitch.in - pitch.out) | (stride.in - stride.out);
+  if (apart % sizeof(uint4) == 0) {
+    use_with(std::true_type{});
   } else {
-    with_layout<sizeof(Pixel), true>(images, use);
+    use_with(std::false_type{});
   }
 }
 
@@ -136,17 +142,17 @@ void with_any_layout(const Batch<const Pixel>& in, const Batch<Pixel>& out, Use 
 void equalize(View<const std::uint8_t> in, View<std::uint8_t> out, Workspace& workspace,
               cudaStream_t stream) {
   checked<std::uint8_t>({in}, {out}, workspace, [&](const State& state) {
-    with_any_layout<std::uint8_t>({in}, {out}, [&](auto layout) {
+    with_layout<false, std::uint8_t>({in}, {out}, [&](auto layout) {
       const unsigned threads = decltype(layout)::kAligned ? kGrayThreads : kShiftedGrayThreads;
-      launch_on_chip<GrayPixel>(layout, state.launch(threads, stream, state.turns));
+      launch_fused<GrayPixel>(layout, state.launch(threads, stream, state.turns));
     });
   });
 }
 
 void equalize(View<const Rgb> in, View<Rgb> out, Workspace& workspace, cudaStream_t stream) {
   checked<Rgb>({in}, {out}, workspace, [&](const State& state) {
-    with_any_layout<Rgb>({in}, {out}, [&](auto layout) {
-      launch_on_chip<ColourPixel>(layout, state.launch(kColourThreads, stream, state.turns));
+    with_layout<false, Rgb>({in}, {out}, [&](auto layout) {
+      launch_fused<ColourPixel>(layout, state.launch(kColourThreads, stream, state.turns));
     });
   });
 }
@@ -154,7 +160,7 @@ void equalize(View<const Rgb> in, View<Rgb> out, Workspace& workspace, cudaStrea
 void equalize(View<const std::uint16_t> in, View<std::uint16_t> out, Workspace& workspace,
               cudaStream_t stream) {
   checked<std::uint16_t>({in}, {out}, workspace, [&](const State& state) {
-    with_any_layout<std::uint16_t>({in}, {out}, [&](auto layout) {
+    with_layout<false, std::uint16_t>({in}, {out}, [&](auto layout) {
       launch_deep(layout, state.launch(kDeepThreads, stream, state.deep));
     });
   });
@@ -167,7 +173,7 @@ void equalize(Batch<const std::uint8_t> in, Batch<std::uint8_t> out, Workspace& 
     return;
   }
   checked(in, out, workspace, [&](const State& state) {
-    with_any_layout(in, out, [&](auto layout) {
+    with_layout<true>(in, out, [&](auto layout) {
       launch_batch(layout, static_cast<unsigned>(in.count),
                    state.launch(kBatchThreads, stream, state.teams));
     });

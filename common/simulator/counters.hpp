@@ -22,6 +22,7 @@ namespace histeq::simulator {
   X(load_sectors, "loaded sector[s]", "32-byte sectors that they touch") \
   X(vector_load_bytes, "byte[s] loaded 16 at a time", "bytes loaded 16 at a time") \
   X(load_lanes, "global load[s]", "global loads, once a thread") \
+  X(input_bytes, "byte[s] loaded from the input", "bytes of the inputs that kernels load") \
   X(single_block_bytes, "input byte[s] loaded by a grid of one block", "bytes of the inputs that grids of one block load") \
   X(read_only_gathers, "scattered load[s] through the read-only path", "read-only loads whose lanes' addresses are out of order") \
   X(store_requests, "global store request[s]", "global stores, once a warp") \

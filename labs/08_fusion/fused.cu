@@ -1,4 +1,4 @@
-// The whole equalizer in one launch.
+// The whole equalizer in one launch, tuned to be as fast as you can make it.
 //
 // The task is in README.md, beside this file. Check it with: ./histeq check 08/fused
 #include <histeq/lab.cuh>

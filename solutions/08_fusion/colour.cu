@@ -2,19 +2,25 @@
 // once to count it and once more to map it, which costs less than storing it would.
 #include <histeq/lab.cuh>
 
-#include "on_chip.cuh"
+#include "fused_kernel.cuh"
+#include "group_mover.cuh"
 
 // Everything is scaled by 2^16 in place of 2^14, so that a result is a byte of its word.
 class ColourPixel {
  public:
+  template <class Layout>
+  using Mover = GroupMover<Layout>;
+
   __device__ static std::uint32_t load(const std::uint8_t* rgb) {
     return rgb[0] | rgb[1] << 8 | rgb[2] << 16;
   }
   __device__ static unsigned level(std::uint32_t pixel) { return luma(&pixel, 0); }
 
-  __device__ static void count(const Group<3>& group, LaneBins& bins) {
+  __device__ static void count(const ColourGroup& group, std::uint32_t* column) {
 #pragma unroll
-    for (unsigned pixel = 0; pixel < kPixels; ++pixel) bins.add_pixel(luma(group.words, pixel));
+    for (unsigned pixel = 0; pixel < kPixels; ++pixel) {
+      atomicAdd(&column[luma(group.words, pixel) * kWarpSize], 1);
+    }
   }
 
   __device__ static void map(std::uint32_t pixel, const LevelTable& table, std::uint8_t* out) {
@@ -23,7 +29,7 @@ class ColourPixel {
     for (unsigned channel = 0; channel < 3; ++channel) out[channel] = scaled[channel] >> 16;
   }
 
-  __device__ static Group<3> map(Group<3> group, const LevelTable& table) {
+  __device__ static ColourGroup map(ColourGroup group, const LevelTable& table) {
     int scaled[3 * kPixels];
 #pragma unroll
     for (unsigned pixel = 0; pixel < kPixels; ++pixel) {
@@ -79,6 +85,5 @@ class ColourPixel {
 
 void equalize_colour(const std::uint8_t* rgb, std::size_t count, std::uint8_t* out,
                      histeq::Launch launch) {
-  with_layout<3>({rgb, out, static_cast<unsigned>(count)},
-                 [&](auto layout) { launch_on_chip<ColourPixel>(layout, launch); });
+  with_row<3>({rgb, out}, count, [&](auto row) { launch_fused<ColourPixel>(row, launch); });
 }

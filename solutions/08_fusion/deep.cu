@@ -6,8 +6,8 @@
 #include <histeq/lab.cuh>
 
 #include "deep_table.cuh"
-#include "device.cuh"
-#include "layout.cuh"
+#include "fused_kernel.cuh"
+#include "plain_pass.cuh"
 
 // The grid shares the image out, and a block gets the same pixels each time.
 template <class Layout, class... Visits>
@@ -70,7 +70,7 @@ __device__ void map_deep(const Layout& layout, const std::uint16_t* levels) {
   for_deep_pixels(
       layout,
       [&](unsigned i, uint4 v) {
-        layout.store(i, {map_two(v.x), map_two(v.y), map_two(v.z), map_two(v.w)});
+        store_vector(layout, i, {map_two(v.x), map_two(v.y), map_two(v.z), map_two(v.w)});
       },
       [&](unsigned level, std::uint16_t* out) { *out = levels[level]; });
 }
@@ -78,24 +78,24 @@ __device__ void map_deep(const Layout& layout, const std::uint16_t* levels) {
 template <class Layout>
 __global__ void __launch_bounds__(1024, 1)
     equalize_by_windows(Layout layout, unsigned window, DeepTable* table) {
-  uint4* slots = dynamic_shared();
+  extern __shared__ uint4 slots[];
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
 
   const unsigned highest = count_by_windows(layout, slots, window, table->bins);
   grid.sync();
 
-  const unsigned first_chunk = threadIdx.x / histeq::kWarpSize * gridDim.x + blockIdx.x;
-  const unsigned warps = gridDim.x * blockDim.x / histeq::kWarpSize;
+  const unsigned first_chunk = threadIdx.x / kWarpSize * gridDim.x + blockIdx.x;
+  const unsigned warps = gridDim.x * blockDim.x / kWarpSize;
   for (unsigned chunk = first_chunk; chunk < kChunks; chunk += warps) table->sum_chunk(chunk);
   grid.sync();
   for (unsigned chunk = first_chunk; chunk < kChunks; chunk += warps) {
-    table->build_chunk(chunk, layout.pixels());
+    table->build_chunk(chunk, layout.pixels);
   }
   grid.sync();
 
   // The bins' memory now takes the part of the table that this block needs, if that fits, and
   // if the block has enough pixels to repay the copy.
-  if (highest >= 2 * window || layout.pixels() / gridDim.x < highest / 4) {
+  if (highest >= 2 * window || layout.pixels / gridDim.x < highest / 4) {
     map_deep(layout, table->levels);
     return;
   }
@@ -110,21 +110,21 @@ __global__ void __launch_bounds__(1024, 1)
 template <class Layout>
 void launch_deep(const Layout& layout, const histeq::Launch& launch) {
   // A power of two, so that the windows end where the levels do.
-  const unsigned window = std::bit_floor(most_shared_bytes() - 1024) / sizeof(std::uint32_t);
+  const unsigned window =
+      std::bit_floor(histeq::most_shared_bytes() - 1024) / sizeof(std::uint32_t);
   const unsigned bytes = window * sizeof(std::uint32_t) + sizeof(uint4);
   // Even a tiny image has 256 chunks to scan.
   const unsigned blocks =
       std::min(launch.multiprocessors,
-               std::max(16u, histeq::blocks_for(layout.groups() + layout.singles(), 1024)));
-  const auto kernel = equalize_by_windows<Layout>;
-  allow_shared_bytes(kernel, bytes);
-  launch_together(kernel, blocks, launch.block_size, bytes, launch.stream, layout, window,
+               std::max(16u, histeq::blocks_for(layout.groups + layout.edge_pixels(), 1024)));
+  const Plan plan{blocks, launch.block_size, bytes, {}};
+  launch_together(equalize_by_windows<Layout>, plan, bytes, launch.stream, layout, window,
                   static_cast<DeepTable*>(launch.scratch));
 }
 
 void equalize_deep(const std::uint16_t* pixels, std::size_t count, std::uint16_t* out,
                    histeq::Launch launch) {
-  with_layout<2>({reinterpret_cast<const std::uint8_t*>(pixels),
-                  reinterpret_cast<std::uint8_t*>(out), static_cast<unsigned>(count)},
-                 [&](auto layout) { launch_deep(layout, launch); });
+  const Place start{reinterpret_cast<const std::uint8_t*>(pixels),
+                    reinterpret_cast<std::uint8_t*>(out)};
+  with_row<2>(start, count, [&](auto row) { launch_deep(row, launch); });
 }

@@ -1,19 +1,14 @@
-// The whole equalizer in one launch. The later stages reuse its parts, so they stand in headers:
+// on_chip.cu, tuned. The later stages reuse its parts, so they stand in headers:
 //
-//   on_chip.cuh         the kernel: start here
-//   share.cuh           a block's part of the image, and gray_pixel.cuh what it does with it
-//   lane_bins.cuh       a block's counts
-//   grid_histogram.cuh  everyone's counts, which are also the barrier
-//   level_table.cuh     the scan and the table, in one warp
-//   vector_ring.cuh     keeps vectors on the chip, and singles.cuh the pixels that are left over
-//   layout.cuh          finds both in memory, with loads.cuh and divisor.cuh
+//   fused_kernel.cuh  the kernel and its launch: start here
+//   histograms.cuh    a block's counts, the grid's counts (which are also the barrier), the table
+//   share.cuh         a block's part of the image, and the ring that keeps it on the chip
+//   row.cuh           where the vectors and the edge pixels lie
 #include <histeq/lab.cuh>
 
-#include "gray_pixel.cuh"
-#include "on_chip.cuh"
+#include "fused_kernel.cuh"
 
 void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* out,
               histeq::Launch launch) {
-  with_layout<1>({pixels, out, static_cast<unsigned>(count)},
-                 [&](auto layout) { launch_on_chip<GrayPixel>(layout, launch); });
+  with_row<1>({pixels, out}, count, [&](auto row) { launch_fused<GrayPixel>(row, launch); });
 }

@@ -1,7 +1,7 @@
 // The blocks that share a frame, and then the next, and so on.
 #pragma once
 
-#include "grid_histogram.cuh"
+#include "histograms.cuh"
 
 // Frames take turns on two histograms. Nobody can be two frames ahead, since every frame waits for
 // everyone. Neither is cleared between frames: a frame's counts are what its histogram has gained.
@@ -20,7 +20,7 @@ class Team {
     GridHistogram& histogram = scratch_->histograms[frames_ % 2];
     histogram.add(bins);
     LaneCounts gained{};
-    if (threadIdx.x < histeq::kWarpSize) {
+    if (threadIdx.x < kWarpSize) {
       // The totals may wrap round, and their differences are still right.
       const LaneCounts now = histogram.wait_for((frames_ / 2 + 1) * pixels);
       for (unsigned i = 0; i < kLevelsPerLane; ++i) {
@@ -47,12 +47,12 @@ class Team {
 
  private:
   __device__ static LaneCounts alone(const LaneBins& bins) {
-    alignas(LaneCounts) __shared__ std::uint32_t totals[histeq::kLevels];
-    for (unsigned level = threadIdx.x; level < histeq::kLevels; level += blockDim.x) {
+    alignas(LaneCounts) __shared__ std::uint32_t totals[kLevels];
+    for (unsigned level = threadIdx.x; level < kLevels; level += blockDim.x) {
       totals[level] = bins.total(level);
     }
     __syncthreads();
-    return threadIdx.x < histeq::kWarpSize ? LaneCounts::in(totals) : LaneCounts{};
+    return threadIdx.x < kWarpSize ? LaneCounts::in(totals) : LaneCounts{};
   }
 
   TeamScratch* scratch_;

@@ -15,11 +15,23 @@ TEST_P(Solution, PassesWithNoFinding) {
 
 INSTANTIATE_TEST_SUITE_P(, Solution, testing::ValuesIn(all_stages()), name_of_stage);
 
-std::vector<Stage> stages_with_a_predecessor() {
+// A stage that only tunes the one before it is told apart by its speed, and by no rule.
+bool adds_a_rule(const Stage& stage, const Stage& previous) {
+  const auto bound = [](const Rule& rule) {
+    return std::tie(rule.count, rule.per, rule.at_least, rule.at_most);
+  };
+  return std::ranges::any_of(stage.rules, [&](const Rule& rule) {
+    return std::ranges::find(previous.rules, bound(rule), bound) == previous.rules.end();
+  });
+}
+
+std::vector<Stage> stages_with_a_new_technique() {
   const std::vector<Stage> all = all_stages();
   std::vector<Stage> found;
-  std::ranges::copy_if(all, std::back_inserter(found),
-                       [&](const Stage& stage) { return previous_stage(all, stage) != nullptr; });
+  std::ranges::copy_if(all, std::back_inserter(found), [&](const Stage& stage) {
+    const Stage* previous = previous_stage(all, stage);
+    return previous != nullptr && (stage.name == "any_block" || adds_a_rule(stage, *previous));
+  });
   return found;
 }
 
@@ -41,7 +53,7 @@ TEST_P(Technique, RejectsTheSolutionOfTheStageBefore) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Technique, testing::ValuesIn(stages_with_a_predecessor()),
+INSTANTIATE_TEST_SUITE_P(, Technique, testing::ValuesIn(stages_with_a_new_technique()),
                          name_of_stage);
 
 TEST(SinglePass, MayResetItsCounterWithAPlainStore) {
@@ -63,11 +75,11 @@ TEST(Coarsened, RefusesAContiguousRunForEachThread) {
 
 TEST(Batch, RefusesALaunchAFrame) {
   const Stage stage = stage_named("08/batch");
-  const fs::path file = changed_solution(
-      stage, "launch_batch(layout, frame_count, launch);",
-      "for (unsigned i = 0; i < frame_count; ++i) { Images one = images; one.in += i * "
-      "frame_pixels; "
-      "one.out += i * frame_pixels; launch_batch(decltype(layout)(one), 1, launch); }");
+  const fs::path file =
+      changed_solution(stage, "launch_batch(layout, frame_count, launch);",
+                       "for (unsigned i = 0; i < frame_count; ++i) { auto one = layout; "
+                       "one.start.in += i * frame_pixels; one.start.out += i * frame_pixels; "
+                       "launch_batch(one, 1, launch); }");
   EXPECT_THAT(check_stage(stage, file, {.only_block = stage.block}).detail,
               HasSubstr("It has 24 kernel launches"));
 }
@@ -91,6 +103,8 @@ TEST(Deep, RefusesGlobalAtomicsAlone) {
 TEST(Fusion, FitsATuringDevice) {
   const Target turing{{"-gencode=arch=compute_75,code=compute_75", "-Xfatbin=-compress=false"}};
   const std::map<std::string, std::vector<const char*>> inputs{
+      {"08/grid_sync", {"641x479/photo"}},
+      {"08/on_chip", {"1921x1081/photo"}},
       {"08/fused", {"3x1/noise", "1921x1081/photo/in3/out3", "1921x1081/noise/in1/out6"}},
       {"08/batch", {"301x211/photo/times31"}},
       {"08/colour", {"1021x509/photo/in3/out3"}},

@@ -10,7 +10,7 @@ enum class Operation : std::uint8_t { gray, colour, deep, batch, clahe };
 enum class Manner : std::uint8_t {
   plain,
   timed,      // With nothing else queued: the canvas is not filled first.
-  as_a_copy,  // Likewise, but the driver copies the view.
+  as_a_copy,  // The driver copies the view, with nothing else queued.
   in_a_graph,
   from_host_memory,
   from_null,

@@ -16,6 +16,7 @@
 #include "ownership.hpp"
 #include "statistics.hpp"
 #include "tiling.hpp"
+#include "tuning.cuh"
 
 namespace histeq {
 

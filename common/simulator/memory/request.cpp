@@ -74,6 +74,7 @@ void note_global(Warp& warp, const Instruction& instruction, const Targets& targ
     });
   }
   if (!region.is_input) return;
+  warp.counts(instruction)[Counter::input_bytes] += std::popcount(lanes) * bytes;
   if (grid.shape.grid.count() == 1)
     warp.counts(instruction)[Counter::single_block_bytes] += std::popcount(lanes) * bytes;
   if (grid.world.simulation.depth == Depth::sampled) {

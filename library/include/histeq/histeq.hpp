@@ -41,7 +41,7 @@ class Workspace {
   Workspace();
   /// Takes the memory, and leaves `other` unusable.
   Workspace(Workspace&& other) noexcept;
-  /// Likewise.
+  /// Frees its own memory, takes that of `other`, and leaves `other` unusable.
   Workspace& operator=(Workspace&& other) noexcept;
   /// Frees the memory, as cudaFree does.
   ~Workspace();
