@@ -64,7 +64,6 @@ template <class Layout>
 __global__ void __launch_bounds__(kMostTeamThreads, 2)
     equalize_by_teams(Layout layout, Stripes stripes, unsigned team_blocks, unsigned frames,
                       TeamScratch* scratch) {
-  extern __shared__ uint4 slots[];
   __shared__ LaneBins bins;
   __shared__ LevelTable table;
 

@@ -78,7 +78,6 @@ __device__ void map_deep(const Layout& layout, const std::uint16_t* levels) {
 template <class Layout>
 __global__ void __launch_bounds__(1024, 1)
     equalize_by_windows(Layout layout, unsigned window, DeepTable* table) {
-  extern __shared__ uint4 slots[];
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
 
   const unsigned highest = count_by_windows(layout, slots, window, table->bins);

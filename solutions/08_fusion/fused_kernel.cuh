@@ -4,6 +4,8 @@
 
 #include "share.cuh"
 
+extern __shared__ uint4 slots[];  // The dynamic shared memory of this lab's tuned kernels.
+
 // Two histograms take turns. Each launch clears the other one, so no launch is spent on clearing.
 struct TakingTurns {
   GridHistogram histograms[2];
@@ -13,7 +15,6 @@ struct TakingTurns {
 template <class Pixel, class Layout>
 __global__ void __launch_bounds__(1024, 1)
     equalize_fused(TakingTurns* turns, Stripes stripes, Layout layout) {
-  extern __shared__ uint4 slots[];
   __shared__ LaneBins bins;
   __shared__ LevelTable table;
 
@@ -77,7 +78,7 @@ void launch_together(void (*kernel)(Arguments...), const Plan& plan, unsigned ro
 
 template <class Pixel, class Layout>
 void launch_fused(const Layout& layout, const histeq::Launch& launch) {
-  using Mover = typename Share<Pixel, Layout>::Mover;
+  using Mover = Share<Pixel, Layout>::Mover;
   const unsigned room = histeq::most_shared_bytes() - sizeof(LaneBins) - sizeof(LevelTable);
   const Plan plan = plan_shares<Mover>(layout, launch.multiprocessors, launch.block_size, room);
   launch_together(equalize_fused<Pixel, Layout>, plan, room, launch.stream,

@@ -95,8 +95,8 @@ struct EdgePixels {
 template <class Pixel, class Layout>
 class Share {
  public:
-  using Mover = typename Pixel::template Mover<Layout>;
-  using Group = typename Mover::Group;
+  using Mover = Pixel::template Mover<Layout>;
+  using Group = Mover::Group;
 
   // The first loads set out from here.
   __device__ Share(const Layout& layout, const Stripes& stripes, unsigned block, void* slots)
