@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "benchmarks/yardsticks.hpp"
 #include "common/base/kit.hpp"
 
 namespace histeq {
@@ -28,10 +27,13 @@ Job make_job(const Case& input) {
 }  // namespace
 
 Trial design_2019_trial(const Target& target, unsigned block_size, bool transfers) {
-  return {transfers ? "peer/2019_transfers" : "peer/2019_kernels",
-          &find_kind(transfers ? "equalize_frames" : "equalize"),
-          transfers ? make_job<true> : make_job<false>,
-          {{compile_own(kit::root() / "benchmarks/peers/design_2019.cu", "", target), block_size}}};
+  Trial trial{
+      transfers ? "peer/2019_transfers" : "peer/2019_kernels",
+      &find_kind(transfers ? "equalize_frames" : "equalize"),
+      transfers ? make_job<true> : make_job<false>,
+      {{compile_own(kit::home() / "benchmarks/peers/design_2019.cu", "", target), block_size}}};
+  trial.scenario.clock = transfers ? Clock::host_to_host : Clock::device;
+  return trial;
 }
 
 std::vector<Trial> design_2019_trials(const std::vector<Stage>& stages, const Machine& machine,
@@ -40,7 +42,8 @@ std::vector<Trial> design_2019_trials(const std::vector<Stage>& stages, const Ma
   const bool has_photo =
       sweep.scenes.empty() ? sweep.images.empty() : std::ranges::count(sweep.scenes, "photo") > 0;
   if (!has_photo) return {};
-  std::vector<Trial> subjects{cpu_trial(find_kind("equalize"))};
+  const Kind& kind = find_kind("equalize");
+  std::vector<Trial> subjects{Trial::of(kind, cpu_scenario(kind))};
   subjects[0].subject = "peer/2019_cpu";
   if (machine.backend == Backend::gpu) {
     for (const bool transfers : {false, true})

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "benchmarks/design_2019.hpp"
-#include "benchmarks/yardsticks.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/parallel.hpp"
 
@@ -13,22 +12,27 @@ namespace {
 
 // After the nine of the 2019 report: 8K, then one that no cache holds.
 constexpr std::array<Size, 2> kLargeSizes{{{7680, 4320}, {16384, 16384}}};
-constexpr std::size_t kMostFrameBytes = std::size_t{1} << 29;
 
 // Planning would compile them one after another.
-void compile_yardsticks(const std::vector<Stage>& stages, const Machine& machine,
-                        const Sweep& sweep) {
+void compile_baselines(const std::vector<Stage>& stages, const Machine& machine,
+                       const Sweep& sweep) {
   const Target& target = machine.target;
   std::vector<std::function<void()>> tasks{
-      [&] { compile_own(kit::root() / "benchmarks/stopwatch.cu", "", target); },
-      [&] { floor_trial("launch", target); }, [&] { design_2019_trials(stages, machine, sweep); }};
-  std::set<const Kind*> kinds;
-  for (const Stage& stage : stages) kinds.insert(&find_kind(stage.kind));
-  for (const Kind* kind : kinds) {
-    tasks.emplace_back([&, kind] { gpu_yardsticks(*kind, target); });
-    if (kind->helper == nullptr) continue;
+      [&] { compile_own(kit::home() / "benchmarks/stopwatch.cu", "", target); },
+      [&] { design_2019_trials(stages, machine, sweep); }};
+  std::set<fs::path> files{""};
+  for (const Stage& stage : stages) {
+    const Kind* kind = &find_kind(stage.kind);
+    for (const Scenario& scenario : scenarios_for(stage, stages)) {
+      for (const Program& program : scenario.programs) {
+        if (!files.insert(program.file).second) continue;
+        tasks.emplace_back(
+            [&, kind, program] { baseline_trial(*kind, {.programs = {program}}, target); });
+      }
+    }
+    if (kind->helper == nullptr || !files.insert(kind->name).second) continue;
     tasks.emplace_back(
-        [&, kind] { compile_own(kit::root() / "benchmarks/phases.cu", kind->name, target); });
+        [&, kind] { compile_own(kit::home() / "benchmarks/phases.cu", kind->name, target); });
   }
   parallel_for(tasks.size(), [&](std::size_t i) { tasks[i](); });
 }
@@ -42,40 +46,40 @@ class Planner {
     if (names_.insert(trial.name()).second) trials_.push_back(std::move(trial));
   }
 
-  void add_stage(const Stage& stage, const Roster& roster, bool is_chosen) {
-    const Trial alone = stage_trial(stage, roster);
-    for (const Case& input : inputs(*alone.kind, on_gpu())) {
-      for (const unsigned block : blocks(stage, input, is_chosen)) {
-        Trial trial = alone;
-        trial.block_size = trial.parts[0].block_size = block;
-        add(trial, input);
+  // A stage that is not chosen is there for comparison, and runs only what a simulator would.
+  void add_stage(const Stage& stage, const Scenario& scenario, const CompiledStages& compiled,
+                 bool is_chosen) {
+    if (!scenario.runs_a_stage() || !is_wanted(scenario) || !(is_chosen || scenario.is_counted))
+      return;
+    std::optional<Trial> trial = compiled.trial(stage, scenario);
+    if (!trial) return;
+    const Kind& kind = find_kind(trial->whole ? scenario.programs.back().kind : stage.kind);
+    for (const Case& input : inputs(kind, scenario)) {
+      if (scenario.blocks == Blocks::unnamed || scenario.blocks == Blocks::usual) {
+        add(*trial, input);
+        continue;
+      }
+      for (const unsigned block : blocks(stage, scenario.blocks, input, is_chosen)) {
+        trial->block_size = trial->parts[0].block_size = block;
+        add(*trial, input);
       }
     }
-    add_yardsticks(*alone.kind);
-    const std::optional<Trial> whole =
-        on_gpu() && is_chosen ? whole_trial(stage, roster) : std::nullopt;
-    if (!whole) return;
-    const Kind& last_step = find_kind(find_pipeline(stage.kind)->steps.back());
-    for (const Case& input : inputs(last_step, true)) add(*whole, input);
-    add_yardsticks(*whole->kind);
+    if (trial->whole) add_baselines(*trial->kind, trial->kind->scenarios(*trial->kind));
   }
 
-  void add_yardsticks(const Kind& kind) {
+  void add_baselines(const Kind& kind, const std::vector<Scenario>& scenarios) {
     if (!measured_kinds_.insert(&kind).second) return;
-    std::vector<Trial> yardsticks{cpu_trial(kind)};
-    if (kind.run_tuned != nullptr) yardsticks.push_back(tuned_trial(kind));
-    if (on_gpu()) {
-      add(floor_trial("launch", machine_.target), {{1, 1}, "flat"});
-      std::ranges::move(gpu_yardsticks(kind, machine_.target), std::back_inserter(yardsticks));
-    }
-    const std::vector<Case> cases = inputs(kind, true);
-    for (const Case& input : cases) {
-      // The CPU takes seconds over the largest inputs, and one scene of them is enough.
-      const bool times_cpu = everything() || input.image || input.scene == cases.front().scene ||
-                             input.total_pixels() <= kLargeSizes.front().pixels();
-      for (const Trial& trial : yardsticks) {
-        if (trial.subject != "floor/launch" && (times_cpu || !trial.parts.empty()))
-          add(trial, input);
+    for (const Scenario& scenario : scenarios) {
+      if (scenario.runs_a_stage() || !is_wanted(scenario)) continue;
+      const std::optional<Trial> trial = baseline_trial(kind, scenario, machine_.target);
+      if (!trial) continue;
+      const std::vector<Case> cases = inputs(kind, scenario);
+      for (const Case& input : cases) {
+        // The CPU takes seconds over the largest inputs, and one scene of them is enough.
+        if (scenario.clock != Clock::cpu || everything() || input.image ||
+            input.scene == cases.front().scene ||
+            input.total_pixels() <= kLargeSizes.front().pixels())
+          add(*trial, input);
       }
     }
   }
@@ -98,16 +102,25 @@ class Planner {
   [[nodiscard]] bool on_gpu() const { return machine_.backend == Backend::gpu; }
   [[nodiscard]] bool everything() const { return sweep_.full || !sweep_.sizes.empty(); }
 
+  [[nodiscard]] bool is_wanted(const Scenario& scenario) const {
+    return (on_gpu() || scenario.clock == Clock::cpu || scenario.is_counted) &&
+           (sweep_.full || !scenario.only_if_full);
+  }
+
   [[nodiscard]] static Case repeated(Case input, const Kind& kind, bool timed) {
     input.repeat = static_cast<unsigned>(
-        std::clamp<std::size_t>(kMostFrameBytes / input.size.pixels(), 1,
+        std::clamp<std::size_t>(kind.timing.most_pixels / input.size.pixels(), 1,
                                 timed ? kind.timing.repeat : kind.profile_case.repeat));
     return input;
   }
 
+  [[nodiscard]] static Size counted_size(const Kind& kind) {
+    return kind.timing.counted_size == Size{} ? kind.profile_case.size : kind.timing.counted_size;
+  }
+
   [[nodiscard]] std::vector<Case> shapes(const Kind& kind, bool timed) const {
     std::vector<Size> sizes = kind.own_sizes.empty() ? sweep_.sizes : kind.own_sizes;
-    if (sizes.empty() && !timed) sizes = {kind.profile_case.size};
+    if (sizes.empty() && !timed) sizes = {counted_size(kind)};
     if (sizes.empty() && !kind.timing.shapes.empty()) return kind.timing.shapes;
     if (sizes.empty()) {
       sizes = {kSizesOf2019.begin(), kSizesOf2019.end()};
@@ -118,35 +131,45 @@ class Planner {
     return found;
   }
 
-  // By default the first scene goes through all sizes, and the others are taken at the headline
-  // size.
   [[nodiscard]] std::vector<Case> inputs(const Kind& kind, bool timed) const {
     std::vector<std::string> scenes = sweep_.scenes;
     const bool takes_images = kind.own_sizes.empty();
-    if (scenes.empty() && (sweep_.images.empty() || !takes_images))
-      scenes = {"photo", "noise", "flat"};
-    if (!takes_images || kind.timing.scenes < Timing().scenes)
-      scenes.resize(std::min<std::size_t>(scenes.size(), takes_images ? kind.timing.scenes : 1));
+    if (scenes.empty() && (sweep_.images.empty() || !takes_images)) scenes = kind.timing.scenes;
+    if (!takes_images) scenes.resize(1);
     std::vector<Case> cases;
     for (const std::string& scene : scenes) {
-      for (const Case& shape : shapes(kind, timed)) {
+      for (Case shape : shapes(kind, timed)) {
+        shape.scene = scene;
+        shape.seed = sweep_.seed;
         if (everything() || !timed || scene == scenes[0] || shape.size == kHeadlineSize ||
-            kind.timing.every_scene_and_size) {
-          cases.push_back(
-              {.size = shape.size, .scene = scene, .repeat = shape.repeat, .seed = sweep_.seed});
-        }
+            kind.timing.every_scene_and_size)
+          cases.push_back(std::move(shape));
       }
     }
     for (const Case& image : sweep_.images) {
       if (takes_images)
         cases.push_back(
-            repeated(timed ? image : thinned(image, kind.profile_case.size.pixels()), kind, timed));
+            repeated(timed ? image : thinned(image, counted_size(kind).pixels()), kind, timed));
     }
     if (!timed) std::erase_if(cases, is_past_the_simulator);
     return cases;
   }
 
-  [[nodiscard]] std::vector<unsigned> blocks(const Stage& stage, const Case& input,
+  [[nodiscard]] std::vector<Case> inputs(const Kind& kind, const Scenario& scenario) const {
+    if (scenario.only_input) return {*scenario.only_input};
+    const bool timed = on_gpu() || scenario.clock == Clock::cpu;
+    std::vector<Case> cases = inputs(kind, timed);
+    const bool is_usual = sweep_.scenes.empty() && sweep_.images.empty();
+    for (Case& input : cases) {
+      if (timed) input.repeat *= scenario.repeat_factor;
+      if (scenario.scene_label.empty()) continue;
+      input.image = input.pixels();
+      input.scene = (is_usual ? "" : input.scene + "_") + scenario.scene_label;
+    }
+    return cases;
+  }
+
+  [[nodiscard]] std::vector<unsigned> blocks(const Stage& stage, Blocks when, const Case& input,
                                              bool is_chosen) const {
     if (!sweep_.blocks.empty()) {
       const bool takes_none = std::ranges::none_of(
@@ -156,10 +179,10 @@ class Planner {
       return sweep_.blocks_for(stage);
     }
     const bool is_modest = input.total_pixels() <= kHeadlineSize.pixels();
-    const bool is_swept =
-        input.size == kHeadlineSize || input.image || (input.scene == "photo" && is_modest);
-    return sweep_.full || (on_gpu() && (is_swept || everything())) ? stage.blocks
-                                                                   : std::vector{stage.block};
+    const bool takes_all =
+        (when >= Blocks::at_headline && (input.size == kHeadlineSize || input.image)) ||
+        (when == Blocks::widely && (everything() || (input.scene == "photo" && is_modest)));
+    return sweep_.full || (on_gpu() && takes_all) ? stage.blocks : std::vector{stage.block};
   }
 
   const Machine& machine_;
@@ -177,18 +200,25 @@ std::vector<unsigned> Sweep::blocks_for(const Stage& stage) const {
   return supported.empty() ? std::vector{stage.block} : supported;
 }
 
-std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& roster,
+std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const CompiledStages& compiled,
                               const Machine& machine, const Sweep& sweep) {
-  if (machine.backend == Backend::gpu) compile_yardsticks(stages, machine, sweep);
+  if (machine.backend == Backend::gpu) compile_baselines(stages, machine, sweep);
+  std::map<std::string, const Stage*> last_that_works;
+  for (const Stage& stage : stages) {
+    if (compiled.problem(stage).empty()) last_that_works[stage.kind] = &stage;
+  }
   Planner planner(machine, sweep);
   for (const Stage& stage : stages) {
-    if (!roster.problem(stage).empty()) {
-      planner.add_yardsticks(find_kind(stage.kind));
-      continue;
+    const Stage* before = compiled.problem(stage).empty() ? compiled.before(stage) : nullptr;
+    for (const Scenario& scenario : scenarios_for(stage, stages)) {
+      const bool takes_all = sweep.full || !scenario.only_last_stage;
+      if (before != nullptr && takes_all) planner.add_stage(*before, scenario, compiled, false);
+      if (takes_all || last_that_works[stage.kind] == &stage)
+        planner.add_stage(stage, scenario, compiled, true);
     }
-    if (const Stage* before = roster.before(stage)) planner.add_stage(*before, roster, false);
-    planner.add_stage(stage, roster, true);
   }
+  for (const Stage& stage : stages)
+    planner.add_baselines(find_kind(stage.kind), scenarios_for(stage, stages));
   for (const Trial& trial : design_2019_trials(stages, machine, sweep))
     planner.add(trial, trial.input);
   return planner.finish();

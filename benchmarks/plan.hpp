@@ -2,7 +2,7 @@
 /// Which trials a sweep is made of.
 #pragma once
 
-#include "benchmarks/trial.hpp"
+#include "benchmarks/compiled_stages.hpp"
 
 namespace histeq {
 
@@ -19,9 +19,9 @@ struct Sweep {
   [[nodiscard]] std::vector<unsigned> blocks_for(const Stage& stage) const;
 };
 
-/// The trials for the stages that work, with their yardsticks, grouped by input.
+/// The scenarios of the stages that work, and their baselines, grouped by input.
 /// @throws InputError if a stage supports none of the sweep's block sizes.
-std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const Roster& roster,
+std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const CompiledStages& compiled,
                               const Machine& machine, const Sweep& sweep);
 
 /// The most pixels that the simulator is given for counting.

@@ -48,7 +48,7 @@ void add_context(Json& context, const Machine& machine, const Provenance& proven
   context["system"] = first_line_of({"uname", "-srm"});
   context["compiler"] = __VERSION__;
   context["commit"] =
-      first_line_of({"git", "-C", kit::root(), "describe", "--always", "--dirty", "--abbrev=12"});
+      first_line_of({"git", "-C", kit::home(), "describe", "--always", "--dirty", "--abbrev=12"});
   context["seed"] = provenance.seed;
   context["files"] = provenance.solutions ? "solutions" : "labs";
   context["command"] = provenance.command;
@@ -87,7 +87,7 @@ std::vector<Result> simulate(const std::vector<const Trial*>& trials, const Mach
                              Progress& progress) {
   std::map<std::string, std::vector<std::size_t>> by_subject;
   for (std::size_t i = 0; i < trials.size(); ++i)
-    by_subject[trials[i]->adapt ? "" : trials[i]->subject].push_back(i);
+    by_subject[trials[i]->scenario.adapt ? "" : trials[i]->subject].push_back(i);
   std::vector<Result> results(trials.size());
   parallel_for(by_subject.size(), [&](std::size_t subject) {
     Series series(machine, progress);

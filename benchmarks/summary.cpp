@@ -12,38 +12,35 @@
 namespace histeq {
 namespace {
 
-using Row = std::vector<std::string>;
-
-template <class Value>
-void add_once(std::vector<Value>& values, const Value& value) {
-  if (std::ranges::find(values, value) == values.end()) values.push_back(value);
-}
-
-std::string format_ratio(double ratio) {
-  return fmt::format("{:.{}f}x", ratio, ratio < 10 ? 2 : 0);
+// Inputs with other parameters are other work, and so get tables of their own.
+std::string scene_of(const Trial& trial) {
+  return trial.input.scene + trial.input.parameter_suffix();
 }
 
 class Timings {
  public:
   Timings(const std::vector<Result>& results, const std::vector<Stage>& stages) : stages_(stages) {
     std::vector<std::string> timed_subjects;
+    std::vector<std::string> gpu_peers;
     for (const Result& result : results) {
       const Trial& trial = result.trial;
       if (result.samples.empty() || trial.subject.starts_with(kPhasePrefix)) continue;
       const Result*& fastest =
-          fastest_[key_of(trial.subject, trial.input.scene, trial.input.size, trial.whole)];
+          fastest_[key_of(trial.subject, scene_of(trial), trial.input.size, trial.whole)];
       if (fastest == nullptr || result.median() < fastest->median()) fastest = &result;
       if (trial.subject == "floor/launch") continue;
       add_once(timed_subjects, trial.subject);
-      add_once(scenes_, trial.input.scene);
-      if (trial.kind->own_sizes.empty())
-        add_once(sizes_[{trial.input.scene, ""}], trial.input.size);
-      if (!trial.whole) add_once(sizes_[{trial.input.scene, trial.subject}], trial.input.size);
+      if (trial.subject.starts_with("peer/") && !trial.parts.empty())
+        add_once(gpu_peers, trial.subject);
+      add_once(scenes_, scene_of(trial));
+      if (trial.kind->own_sizes.empty()) add_once(sizes_[{scene_of(trial), ""}], trial.input.size);
+      if (!trial.whole) add_once(sizes_[{scene_of(trial), trial.subject}], trial.input.size);
     }
     std::ranges::stable_partition(scenes_,
                                   [](const std::string& scene) { return scene == "photo"; });
     for (const Stage& stage : stages) subjects_.push_back(stage.id());
-    for (const char* family : {"peer/cub", "peer/", "floor/"}) {
+    for (const std::string& subject : gpu_peers) add_once(subjects_, subject);
+    for (const char* family : {"peer/", "floor/"}) {
       for (const std::string& subject : timed_subjects) {
         if (subject.starts_with(family)) add_once(subjects_, subject);
       }
@@ -87,11 +84,11 @@ class Timings {
     const Result* launch = best("floor/launch", "flat", {1, 1});
     if (launch == nullptr || trial.parts.empty() || trial.subject.starts_with("floor/")) return "";
     double least = launch->median();
-    if (const Result* floor =
-            best(std::string("floor/") + trial.kind->floor, trial.input.scene, trial.input.size)) {
+    if (const Result* floor = best(std::string("floor/") + trial.kind->floor->name, scene_of(trial),
+                                   trial.input.size)) {
       least += (floor->median() - least) * static_cast<double>(result.bytes) /
                static_cast<double>(floor->bytes);
-    } else if (trial.kind->floor != std::string_view("launch")) {
+    } else if (trial.kind->floor != &kLaunchFloor) {
       return "";
     }
     return fmt::format("{:.0f}%", 100 * least / result.median());
@@ -103,7 +100,7 @@ class Timings {
       if (stage.id() == result.trial.subject)
         return previous != nullptr ? format_ratio(previous->median() / result.median()) : "";
       if (stage.kind == result.trial.kind->name)
-        previous = best(stage.id(), result.trial.input.scene, result.trial.input.size);
+        previous = best(stage.id(), scene_of(result.trial), result.trial.input.size);
     }
     return "";
   }
@@ -111,14 +108,14 @@ class Timings {
   [[nodiscard]] std::string gain_over_cpu(const Result& result) const {
     const Trial& trial = result.trial;
     const Result* cpu =
-        best(std::string("peer/tuned_") + trial.kind->name, trial.input.scene, trial.input.size);
+        best(std::string("peer/tuned_") + trial.kind->name, scene_of(trial), trial.input.size);
     const bool does_the_work = !trial.parts.empty() && !trial.subject.starts_with("floor/");
     return cpu != nullptr && does_the_work ? format_ratio(cpu->median() / result.median()) : "";
   }
 
   [[nodiscard]] std::string side_by_side(const std::string& scene) const {
-    std::vector<Row> rows{{scene, "size", "clock", "time, us", "spread", "GB/s", "of floor",
-                           "best block", "vs before", "vs tuned CPU", "whole, us"}};
+    std::vector<TableRow> rows{{scene, "size", "clock", "time, us", "spread", "GB/s", "of floor",
+                                "best block", "vs before", "vs tuned CPU", "whole, us"}};
     const std::vector<Size> image_sizes = sizes(scene);
     for (const std::string& subject : subjects_) {
       const std::vector<Size> own = sizes(scene, subject);
@@ -138,51 +135,37 @@ class Timings {
            gain_over_previous(result), gain_over_cpu(result),
            whole == nullptr ? "" : format_time(whole->median())});
     }
-    return format_table(without_empty_columns(rows), 3) + "\n";
-  }
-
-  static bool has_frames(const Trial& trial) {
-    return trial.kind->moves_frames() || trial.input.repeat > 1;
+    return format_filled_columns(rows, 3);
   }
 
   // For a stage, the first of its kind's peers.
   [[nodiscard]] const Result* rival_of(const Trial& trial) const {
-    if (trial.block_size == 0 || trial.kind->peers.empty()) return nullptr;
-    return best(std::string("peer/") + trial.kind->peers.front().name, trial.input.scene,
-                trial.input.size);
+    const std::vector<fs::path> peers = peer_files(*trial.kind);
+    if (trial.block_size == 0 || peers.empty()) return nullptr;
+    return best("peer/" + peers.front().stem().string(), scene_of(trial), trial.input.size);
   }
 
   // Streams and batches of frames have sizes of their own, and so a table of their own.
   [[nodiscard]] std::string by_size(const std::string& scene, bool of_frames) const {
     const std::vector<Size> columns = sizes(scene);
-    std::vector<Row> rows{{scene + (of_frames ? ", us a frame" : ", us")}};
+    std::vector<TableRow> rows{{scene + (of_frames ? ", us a frame" : ", us")}};
     for (const Size size : columns) rows[0].push_back(to_string(size));
     for (const std::string& subject : subjects_) {
-      Row times{subject};
-      Row gains{""};
+      TableRow times{subject};
+      TableRow gains{""};
       for (const Size size : columns) {
         const Result* result = best(subject, scene, size);
-        const bool belongs = result != nullptr && has_frames(result->trial) == of_frames;
+        const bool belongs = result != nullptr && result->trial.has_frames() == of_frames;
         const Result* peer = belongs ? rival_of(result->trial) : nullptr;
         if (peer != nullptr) gains[0] = "  against " + peer->trial.subject;
         times.push_back(belongs ? format_time(result->median() / result->trial.input.repeat) : "");
         gains.push_back(peer != nullptr ? format_ratio(peer->median() / result->median()) : "");
       }
-      for (const Row& row : {times, gains}) {
+      for (const TableRow& row : {times, gains}) {
         if (std::ssize(row) - std::ranges::count(row, "") > 2) rows.push_back(row);
       }
     }
-    return rows.size() > 1 ? format_table(without_empty_columns(rows)) + "\n" : "";
-  }
-
-  static std::vector<Row> without_empty_columns(std::vector<Row> rows) {
-    for (auto column = std::ssize(rows[0]); column-- > 0;) {
-      if (std::all_of(rows.begin() + 1, rows.end(),
-                      [&](const Row& row) { return row[column].empty(); })) {
-        for (Row& row : rows) row.erase(row.begin() + column);
-      }
-    }
-    return rows;
+    return format_filled_columns(rows);
   }
 
   const std::vector<Stage>& stages_;
@@ -200,8 +183,41 @@ std::string format_time(double microseconds) {
   return fmt::format("{:.{}f}", microseconds, microseconds < 10 ? 2 : 1);
 }
 
-std::string summarize_times(const std::vector<Result>& results, const std::vector<Stage>& stages) {
-  return Timings(results, stages).tables() + summarize_transfers(results);
+std::string format_ratio(double ratio) {
+  return fmt::format("{:.{}f}x", ratio, ratio < 10 ? 2 : 0);
+}
+
+std::string format_filled_columns(std::vector<TableRow> rows, std::size_t text_columns) {
+  if (rows.size() < 2) return "";
+  for (auto column = std::ssize(rows[0]); column-- > 0;) {
+    if (std::all_of(rows.begin() + 1, rows.end(),
+                    [&](const TableRow& row) { return row[column].empty(); })) {
+      for (TableRow& row : rows) row.erase(row.begin() + column);
+    }
+  }
+  return format_table(rows, text_columns) + "\n";
+}
+
+std::string summarize(const std::vector<Result>& results, const std::vector<Stage>& stages) {
+  std::vector<const Comparison*> tables;
+  std::map<const Comparison*, std::vector<Result>> shown_in;
+  for (const Result& result : results) shown_in[result.trial.scenario.table].push_back(result);
+  for (const Stage& stage : stages) {
+    for (const Result& result : results) {
+      if (result.trial.kind->name == stage.kind) add_once(tables, result.trial.scenario.table);
+    }
+  }
+  std::erase(tables, nullptr);
+  const std::vector<Result>& usual = shown_in[nullptr];
+  std::vector<Result> by_stage = usual;
+  std::ranges::stable_sort(by_stage, {}, [&](const Result& result) {
+    return std::pair(result.trial.input.scene,
+                     std::ranges::find(stages, result.trial.subject, &Stage::id) - stages.begin());
+  });
+  std::string text =
+      summarize_counts(by_stage) + Timings(usual, stages).tables() + summarize_transfers(usual);
+  for (const Comparison* table : tables) text += summarize_comparison(*table, shown_in[table]);
+  return text;
 }
 
 std::string summarize_counts(const std::vector<Result>& results) {
@@ -215,7 +231,7 @@ std::string summarize_counts(const std::vector<Result>& results) {
       {"atomic_conflicts", "in atomics"},
       {"constant_replays", "const replays"},
       {"barriers", "barriers"}};
-  std::vector<Row> rows{{"", "scene", "size"}};
+  std::vector<TableRow> rows{{"", "scene", "size"}};
   for (const auto& [name, heading] : columns) rows[0].emplace_back(heading);
   for (const Result& result : results) {
     if (result.counts.empty()) continue;

@@ -54,7 +54,7 @@ std::vector<Result> measure_phases(const std::vector<Trial>& trials, const Machi
   }
   if (chosen == nullptr || machine.backend != Backend::gpu) return {};
   const Kind& kind = *chosen->kind;
-  const Part probe{compile_own(kit::root() / "benchmarks/phases.cu", kind.name, machine.target),
+  const Part probe{compile_own(kit::home() / "benchmarks/phases.cu", kind.name, machine.target),
                    256, compile_helper(kind, machine.target)};
   Trial trial{"", &kind, kind.make, {probe}, chosen->input};
   trial.input.repeat = 1;
@@ -63,6 +63,8 @@ std::vector<Result> measure_phases(const std::vector<Trial>& trials, const Machi
   std::vector<Result> phases;
   const auto add = [&](const std::string& name, double microseconds) {
     trial.subject = std::string(kPhasePrefix) + name;
+    trial.scenario.clock =
+        name == "context" || name == "first_launch" ? Clock::cold_start : Clock::host_to_host;
     auto phase = std::ranges::find(phases, trial.subject,
                                    [](const Result& result) { return result.trial.subject; });
     if (phase == phases.end()) phase = phases.insert(phase, {trial});

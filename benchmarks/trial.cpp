@@ -11,44 +11,32 @@ namespace {
 
 constexpr Seconds kTrialLimit{120};
 constexpr unsigned kUsualRuns = 21;
-constexpr double kCpuBudgetMicroseconds = 60'000;
 // Kernels this long hardly vary, and 21 runs of each would take most of a sweep's time.
 constexpr double kLongMicroseconds = 2000;
 constexpr unsigned kLongRuns = 5;
 
-Repeatable prepare_reference(const Trial& trial, const Job& job) {
-  const auto out = std::make_shared<Bytes>(job.buffers.back().data->size());
-  const auto run = trial.tuned ? trial.kind->run_tuned : trial.kind->run_reference;
-  const auto time_once = [=, is_tuned = trial.tuned, name = trial.name()](bool is_last) {
-    const double time = microseconds_of([&] { run(job, *out); });
-    if (is_last && is_tuned && *out != *job.buffers.back().data)
-      throw KitError("{} differs from the plain reference", name);
-    return time;
-  };
-  if (trial.tuned) time_once(false);  // Its threads start.
-  const double first = time_once(false);
-  // Plain code that takes the whole budget has nothing to warm up, and is not run twice.
-  if (first >= kCpuBudgetMicroseconds && !trial.tuned && trial.runs == 0)
-    return {1, [first](bool) { return first; }};
-  return {static_cast<unsigned>(
-              std::min<double>(std::ceil(kCpuBudgetMicroseconds / first), kUsualRuns)),
-          time_once};
+// What must move at least once.
+std::size_t bytes_moved(const Job& job) {
+  std::size_t bytes = 0;
+  for (const Buffer& buffer : job.buffers) {
+    if (buffer.role != Role::temporary) bytes += buffer.data->size();
+  }
+  return bytes;
 }
 
 }  // namespace
 
-double microseconds_of(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-      .count();
+bool Trial::has_frames() const {
+  return input.repeat > 1 || scenario.clock == Clock::host_to_host ||
+         (parts.empty() && kind->moves_frames());
 }
 
 std::string Trial::name() const {
   std::string text = fmt::format("{}/{}/{}", subject, input.scene, to_string(input.size));
   if (block_size != 0) text += fmt::format("/{}", block_size);
   if (whole) text += "/whole";
-  if (kind->moves_frames() || input.repeat > 1) text += fmt::format("/frames:{}", input.repeat);
+  text += input.parameter_suffix();
+  if (has_frames()) text += fmt::format("/frames:{}", input.repeat);
   return text;
 }
 
@@ -60,11 +48,8 @@ double Result::quantile(double fraction) const {
 }
 
 const char* Result::clock() const {
-  if (samples.empty()) return "none";
-  if (trial.parts.empty()) return "cpu";
-  if (trial.subject.ends_with("_context") || trial.subject.ends_with("_first_launch"))
-    return "cold_start";
-  return trial.kind->moves_frames() ? "host_to_host" : "device";
+  constexpr std::array kNames{"cpu", "device", "host_to_host", "cold_start"};
+  return samples.empty() ? "none" : kNames.at(static_cast<std::size_t>(trial.scenario.clock));
 }
 
 Repetitions::Repetitions(Result result, Repeatable work)
@@ -91,7 +76,7 @@ void Repetitions::run_all() {
 Meter::Meter(Machine machine)
     : machine_(std::move(machine)), options_{.verify_inputs = false, .runs = 1} {
   if (machine_.backend == Backend::gpu) {
-    options_.stopwatch = compile_own(kit::root() / "benchmarks/stopwatch.cu", "", machine_.target);
+    options_.stopwatch = compile_own(kit::home() / "benchmarks/stopwatch.cu", "", machine_.target);
   }
 }
 
@@ -99,7 +84,9 @@ const Job& Meter::job_for(const Trial& trial) {
   const Case& wanted = trial.input;
   const bool same_image =
       input_.image && wanted.size == input_.size && wanted.scene == input_.scene;
-  if (same_image && wanted.repeat == input_.repeat && trial.make == made_by_) return job_;
+  if (same_image && wanted.repeat == input_.repeat && wanted.parameters == input_.parameters &&
+      trial.make == made_by_)
+    return job_;
   job_ = {};
   made_by_ = nullptr;
   const SharedBytes image = same_image ? input_.image : nullptr;
@@ -132,11 +119,10 @@ double Meter::repeat(const Job& job, bool is_last) {
 }
 
 Repetitions Meter::prepare(const Trial& trial) {
-  const Job bare = trial.adapt ? trial.adapt(job_for(trial)) : job_for(trial);
+  const Scenario& scenario = trial.scenario;
+  const Job bare = scenario.adapt ? scenario.adapt(trial.input, job_for(trial)) : job_for(trial);
   Result result{.trial = trial, .bytes = bytes_moved(bare)};
-  if (trial.parts.empty())
-    return Repetitions(
-        result, trial.time_on_cpu ? trial.time_on_cpu(bare) : prepare_reference(trial, bare));
+  if (trial.parts.empty()) return Repetitions(result, scenario.time_on_cpu(trial.input, bare));
   const Job job = with_parts(bare, trial.parts);
   Outcome outcome = call(job);
   if (!outcome.clean()) return Repetitions({trial, outcome.describe()});

@@ -4,19 +4,9 @@
 
 #include <functional>
 
-#include "benchmarks/roster.hpp"
+#include "benchmarks/machine.hpp"
 
 namespace histeq {
-
-/// Work that is warmed up, and can be timed again and again.
-struct Repeatable {
-  unsigned count = 0;  ///< How many runs suit its length.
-  /// Microseconds for one run. With `true`, its output is verified. @throws InputError if it fails.
-  std::function<double(bool is_last)> time_once = {};
-};
-
-/// Microseconds that `work` takes, by the wall clock.
-double microseconds_of(const std::function<void()>& work);
 
 /// One subject on one input.
 struct Trial {
@@ -27,15 +17,23 @@ struct Trial {
   Case input = {};                     ///< The scene and the size.
   unsigned block_size = 0;             ///< 0 where the subject chooses for itself.
   bool whole = false;                  ///< The whole equalizer, with this stage swapped in.
-  bool tuned = false;                  ///< With no parts: the tuned CPU code, not the plain.
-  unsigned runs = 0;  ///< How many times to run it, or 0 to let the length of a run decide.
+  unsigned runs = 0;       ///< How many times to run it, or 0 to let the length of a run decide.
+  Scenario scenario = {};  ///< What it comes from.
 
-  /// If set, turns what `make` made into the job that runs. Trials can so share a costly job.
-  std::function<Job(const Job&)> adapt = {};
-  /// If set, and there are no parts, is timed in place of the reference. @throws InputError.
-  std::function<Repeatable(const Job&)> time_on_cpu = {};
+  /// The start of a scenario's trial, with no parts and no input yet.
+  static Trial of(const Kind& kind, const Scenario& scenario) {
+    return {.subject = scenario.subject,
+            .kind = &kind,
+            .make = scenario.make,
+            .parts = {},
+            .whole = !scenario.whole_of.empty(),
+            .scenario = scenario};
+  }
 
-  /// `SUBJECT/SCENE/WxH`, then the block size, `whole` and `frames:N` where they apply.
+  /// Whether a call takes a number of frames.
+  [[nodiscard]] bool has_frames() const;
+
+  /// `SUBJECT/SCENE/WxH`, then the block size, `whole`, parameters and `frames:N` where they apply.
   [[nodiscard]] std::string name() const;
 };
 

@@ -18,6 +18,9 @@ install(DIRECTORY labs docs report_template DESTINATION ${kit} COMPONENT runner)
 # A handout has none.
 install(DIRECTORY solutions DESTINATION ${kit} COMPONENT runner OPTIONAL)
 install(DIRECTORY common/include DESTINATION ${kit}/common COMPONENT runner)
+# What a lab's own kind is compiled against.
+install(DIRECTORY common/base common/image common/kind common/stage
+  DESTINATION ${kit}/common COMPONENT runner FILES_MATCHING PATTERN *.hpp)
 install(FILES common/worker/stopwatch.hpp common/worker/wall_clock.hpp
   DESTINATION ${kit}/common/worker COMPONENT runner)
 install(DIRECTORY benchmarks DESTINATION ${kit} COMPONENT runner

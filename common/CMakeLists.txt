@@ -10,10 +10,13 @@ set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_library(histeq_common STATIC
   base/archive.cpp base/parallel.cpp base/temporary_folder.cpp
+  kind/case.cpp kind/jobs.cpp kind/registry.cpp kind/scenario.cpp kind/trips.cpp
   stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/sandbox.cpp stage/verify.cpp stage/worker.cpp)
 target_link_libraries(histeq_common
   PUBLIC histeq_base
-  PRIVATE LibArchive::LibArchive TBB::tbb tomlplusplus::tomlplusplus)
+  PRIVATE LibArchive::LibArchive TBB::tbb tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+# A lab's own kind is loaded into the program, and calls its functions.
+target_link_options(histeq_common INTERFACE -rdynamic)
 add_subdirectory(image)
 add_subdirectory(worker)
 add_subdirectory(simulator)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reference/pictures.hpp"
+#include "reference/pictures/plain.hpp"
 
 namespace histeq {
 namespace {

@@ -5,7 +5,9 @@
 #include "benchmarks/plan.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
-#include "reference/kinds/image_jobs.hpp"
+#include "reference/clahe/kinds.hpp"
+#include "reference/colour/kinds.hpp"
+#include "reference/deep/kinds.hpp"
 #include "runner/equalize/gpu.hpp"
 #include "runner/student_record.hpp"
 
@@ -107,11 +109,16 @@ void OwnStages::equalize(Image& image, bool gray, const tuned::Method& method) {
         levels.bytes =
             method ? equalize_locally(levels, visible, *method) : equalize_levels(levels);
         if (used_any_) return;
-        throw InputError("--mine needs a stage that passes and fits this image; {}",
-                         !visible.empty()              ? "09/blend takes transparent pixels"
-                         : method                      ? "lab 09 has the two steps"
-                         : image.bytes_per_sample == 2 ? "08/deep takes 16 bits"
-                                                       : "lab 01 has the four steps");
+        const auto first = [](const char* kind) {
+          return stages_of_kind(read_course(), kind).front();
+        };
+        throw InputError(
+            "--mine needs a stage that passes and fits this image; {}",
+            !visible.empty() ? first("clahe_blend").short_id() + " takes transparent pixels"
+            : method         ? "lab " + first("clahe_blend").lab_number() + " has the two steps"
+            : image.bytes_per_sample == 2
+                ? first("equalize_deep").short_id() + " takes 16 bits"
+                : "lab " + first("cdf").lab_number() + " has the four steps");
       });
 }
 

@@ -2,8 +2,8 @@
 /// A student's stages, run on a user's image.
 #pragma once
 
-#include "benchmarks/roster.hpp"
-#include "reference/tuned/pictures.hpp"
+#include "benchmarks/machine.hpp"
+#include "reference/pictures/tuned.hpp"
 
 namespace histeq {
 

@@ -20,14 +20,15 @@ std::string version_of(const Stage& stage) {
   return std::to_string(source_fingerprint(stage.file(false)));
 }
 
-// Lab 11 starts from a program that runs, so it has no mark; but `bench` keeps a copy of it.
+// A starter that is a program to repair has no mark; but `bench` keeps a copy of it as a peer.
 bool is_starter(const std::string& text) {
-  const fs::path copy = kit::root() / "benchmarks/peers/slow_compositor.cu";
-  const auto is_mark = [](const std::string& line) {
+  std::error_code no_peers;
+  for (const fs::path& peer : fs::directory_iterator(kit::home() / "benchmarks/peers", no_peers)) {
+    if (peer.extension() == ".cu" && text == read_file(peer)) return true;
+  }
+  return std::ranges::any_of(split_lines(text), [](const std::string& line) {
     return line.find("not_started()") < line.find("//");
-  };
-  return std::ranges::any_of(split_lines(text), is_mark) ||
-         (fs::exists(copy) && text == read_file(copy));
+  });
 }
 
 }  // namespace

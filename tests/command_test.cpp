@@ -3,7 +3,7 @@
 #include <set>
 
 #include "benchmarks/measurements.hpp"
-#include "reference/plain.hpp"
+#include "reference/equalize/plain.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {

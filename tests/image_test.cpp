@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "common/image/scenes.hpp"
-#include "reference/pictures.hpp"
+#include "reference/pictures/plain.hpp"
 #include "tests/support.hpp"
 #include "tests/tool/made_files.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "reference/pictures.hpp"
+#include "reference/pictures/plain.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {

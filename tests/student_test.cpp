@@ -1,5 +1,5 @@
 // A student's way through a small course of its own, which also shows that a lab is only data.
-#include "reference/pictures.hpp"
+#include "reference/pictures/plain.hpp"
 #include "runner/gpu_advice.hpp"
 #include "tests/support.hpp"
 

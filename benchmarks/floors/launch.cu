@@ -3,7 +3,10 @@
 
 __global__ void nothing() {}
 
-void equalize(const std::uint8_t* /*pixels*/, std::size_t /*count*/, std::uint8_t* /*out*/,
-              histeq::Launch launch) {
+void move_bytes(const std::uint8_t* /*pixels*/, std::size_t /*count*/, std::uint8_t* /*out*/,
+                histeq::Launch launch) {
   nothing<<<1, 1, 0, launch.stream>>>();
 }
+
+#define HISTEQ_FUNCTION move_bytes
+#include <histeq/entry.cuh>

@@ -13,10 +13,13 @@ __global__ void read_all(const uint4* vectors, std::size_t count, unsigned* out)
   if (seen == 1 && out != nullptr) *out = seen;
 }
 
-void equalize(const std::uint8_t* pixels, std::size_t count, std::uint8_t* /*out*/,
-              histeq::Launch launch) {
+void move_bytes(const std::uint8_t* pixels, std::size_t count, std::uint8_t* /*out*/,
+                histeq::Launch launch) {
   const std::size_t vectors = count / sizeof(uint4);
   const unsigned blocks = histeq::resident_grid(read_all, vectors, launch);
   read_all<<<blocks, launch.block_size, 0, launch.stream>>>(reinterpret_cast<const uint4*>(pixels),
                                                             vectors, nullptr);
 }
+
+#define HISTEQ_FUNCTION move_bytes
+#include <histeq/entry.cuh>

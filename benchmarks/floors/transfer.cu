@@ -1,5 +1,5 @@
 // Copies buffers to the device or from it, as a step before or after a job's stages. Its words are
-// those of benchmarks/case_studies/trips.cpp: a direction, whether to pin, a number of buffers, and
+// those of common/kind/trips.cpp: a direction, whether to pin, a number of buffers, and
 // for each its host address, its device address and its size.
 #include <histeq/lab.cuh>
 #include <vector>

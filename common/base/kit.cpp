@@ -27,6 +27,10 @@ fs::path find_compiler(const fs::path& configured, const char* name) {
   throw KitError("{} is needed to compile kernels, and is not on the PATH", name);
 }
 
+fs::path own_root() {
+  return fs::weakly_canonical(is_installed() ? installed_root() : HISTEQ_SOURCE_DIR);
+}
+
 }  // namespace
 
 bool is_installed() {
@@ -36,8 +40,10 @@ bool is_installed() {
 fs::path root() {
   if (const std::string chosen = variable("HISTEQ_ROOT"); !chosen.empty())
     return fs::weakly_canonical(chosen);
-  return fs::weakly_canonical(is_installed() ? installed_root() : HISTEQ_SOURCE_DIR);
+  return own_root();
 }
+
+fs::path home() { return fs::exists(root() / "common/include") ? root() : own_root(); }
 
 bool root_is_installed() {
   return is_installed() && root() == fs::weakly_canonical(installed_root());

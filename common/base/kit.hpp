@@ -12,6 +12,10 @@ bool is_installed();
 /// The folder with labs/ and solutions/: `HISTEQ_ROOT`, or else the one installed or built.
 fs::path root();
 
+/// The folder with the kit's own headers, peers and templates. It is root(), unless that holds only
+/// a course.
+fs::path home();
+
 /// Whether root() is an installed copy, whose labs are nobody's to edit.
 bool root_is_installed();
 

@@ -9,6 +9,7 @@
 #include "common/base/kit.hpp"
 #include "common/base/lock.hpp"
 #include "common/base/text.hpp"
+#include "common/kind/kind.hpp"
 #include "common/stage/sandbox.hpp"
 
 namespace histeq {
@@ -17,7 +18,7 @@ namespace {
 constexpr Seconds kCompileLimit{300};
 constexpr Seconds kStrangersCompileLimit{120};
 
-fs::path include_folder() { return kit::root() / "common/include"; }
+fs::path include_folder() { return kit::home() / "common/include"; }
 
 std::vector<std::string> machine_code_and_ptx(const std::string& architecture) {
   return {fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
@@ -50,7 +51,7 @@ std::size_t fingerprint(const fs::path& source) {
 }
 
 bool is_the_kits_own(const fs::path& source) {
-  const fs::path folder = *source.lexically_relative(kit::root()).begin();
+  const fs::path folder = *source.lexically_relative(kit::home()).begin();
   return folder == "solutions" || folder == "benchmarks";
 }
 
@@ -93,9 +94,13 @@ std::string wrapper_for(const fs::path& source, const std::string& function) {
     throw InputError("{} cannot be compiled: its path holds a quote or a backslash",
                      display(source));
   }
-  const std::string entry =
-      fmt::format("#define HISTEQ_FUNCTION {}\n#include <histeq/entry.cuh>\n", function);
-  return fmt::format("{}#include \"{}\"\n", function.empty() ? "" : entry, source.string());
+  std::string entry;
+  if (!function.empty()) {
+    entry = fmt::format("#define HISTEQ_FUNCTION {}\n#include <histeq/entry.cuh>\n", function);
+    if (const std::string_view own = find_kind(function).declaration; !own.empty())
+      entry = fmt::format("#include <histeq/lab.cuh>\n{};\n{}", own, entry);
+  }
+  return fmt::format("{}#include \"{}\"\n", entry, source.string());
 }
 
 void remove_all_but(const fs::path& module) {
@@ -216,6 +221,24 @@ Compiled compile_in(const Sandbox& sandbox, const fs::path& folder, const fs::pa
     return sandbox.run(words, {folder, products, {include_folder()}}, kStrangersCompileLimit);
   });
   return {finished.succeeded ? products / "stage.so" : "", std::move(finished.output)};
+}
+
+Compiled compile_for_runner(const fs::path& source) {
+  const std::size_t runner = fs::last_write_time("/proc/self/exe").time_since_epoch().count();
+  const fs::path module =
+      kit::cache() / fmt::format("kinds/{:016x}/{:016x}.so", std::hash<std::string>{}(source),
+                                 source_fingerprint(source) ^ runner);
+  const FolderLock turn(module.parent_path(), FolderLock::kExclusive);
+  if (fs::exists(module)) return {module, ""};
+  const fs::path temporary = temporary_beside(module);
+  Finished finished =
+      run({kit::host_compiler(), "-std=c++20", "-O2", "-ffp-contract=off", "-fPIC", "-shared", "-I",
+           kit::home(), "-I", include_folder(), source, "-o", temporary},
+          kCompileLimit);
+  if (!finished.succeeded) return {{}, std::move(finished.output)};
+  remove_all_but(module);
+  fs::rename(temporary, module);
+  return {module, std::move(finished.output)};
 }
 
 fs::path compile_own(const fs::path& source, const std::string& function, const Target& target) {

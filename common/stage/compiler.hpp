@@ -49,7 +49,8 @@ struct Compiled {
 /// Compiles `source`, unless it and all that it includes with quotes are as they were last time.
 ///
 /// @param source the `.cu` file. Warnings are errors only for the kit's own files.
-/// @param function the one that the module's histeq::Entry calls; empty for a module with none.
+/// @param function the kind whose function the module's histeq::Entry calls; empty for a module
+/// with none.
 /// @param target what to compile for.
 /// @throws InputError if `source` cannot be read.
 Compiled compile(const fs::path& source, const std::string& function, const Target& target);
@@ -58,6 +59,10 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
 /// module lies there too, until the next call.
 Compiled compile_in(const Sandbox& sandbox, const fs::path& folder, const fs::path& source,
                     const std::string& function, const Target& target);
+
+/// Compiles a lab's kind, which is host code for the running program to load, unless that and the
+/// file are as they were last time.
+Compiled compile_for_runner(const fs::path& source);
 
 /// The module of one of the kit's own files. @throws KitError if it does not compile.
 fs::path compile_own(const fs::path& source, const std::string& function, const Target& target);

@@ -92,6 +92,14 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
   return {*stage};
 }
 
+std::vector<Stage> stages_of_kind(const std::vector<Lab>& course, std::string_view kind) {
+  std::vector<Stage> stages = select_stages(course, "");
+  std::erase_if(stages, [&](const Stage& stage) { return stage.kind != kind; });
+  if (stages.empty())
+    throw InputError("this needs a stage of the kind '{}', and no lab here has one", kind);
+  return stages;
+}
+
 std::vector<Lab> select_labs(const std::vector<Lab>& course, const std::string& list) {
   const auto named = [&](const std::string& name) {
     const Lab* lab = find_lab(course, name);

@@ -44,8 +44,10 @@ struct Stage {
 
   /// `02_privatization/shared`.
   [[nodiscard]] std::string id() const { return lab + "/" + name; }
+  /// `02`.
+  [[nodiscard]] std::string lab_number() const { return lab.substr(0, lab.find('_')); }
   /// `02/shared`.
-  [[nodiscard]] std::string short_id() const { return lab.substr(0, lab.find('_')) + "/" + name; }
+  [[nodiscard]] std::string short_id() const { return lab_number() + "/" + name; }
   /// Whether `block_size` is among `blocks`.
   [[nodiscard]] bool supports(unsigned block_size) const;
   /// @throws InputError listing `blocks`, unless it is.
@@ -71,6 +73,9 @@ std::vector<Lab> read_course();
 /// The stages that `LAB[/STAGE]` names, or all of them for an empty text. A path to a lab's folder
 /// or to a stage's file will do too. @throws InputError listing what there is.
 std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::string& selector);
+
+/// The stages of one kind, in order. @throws InputError if there are none.
+std::vector<Stage> stages_of_kind(const std::vector<Lab>& course, std::string_view kind);
 
 /// The nearest stage of the same kind before `stage` in `all`, or null.
 const Stage* previous_stage(const std::vector<Stage>& all, const Stage& stage);

@@ -15,6 +15,15 @@ enum class Role : std::uint8_t {
   temporary,  ///< Pass it from one step to the next.
 };
 
+/// The type of a buffer's numbers.
+enum class Element : std::uint8_t { unsigned_integer, signed_integer, floating_point };
+
+/// A value is right if it is within `absolute + relative * |expected|` of the expected one.
+struct Tolerance {
+  double absolute = 0;  ///< In the value's own unit.
+  double relative = 0;  ///< As a fraction of the expected value.
+};
+
 /// Contents that several jobs share.
 using SharedBytes = std::shared_ptr<const Bytes>;
 
@@ -23,13 +32,15 @@ struct Buffer {
   std::string name;         ///< That of the parameter, in the lab header.
   Role role = Role::input;  ///< What may be done with it.
   SharedBytes data;         ///< An input's contents, or what any other buffer should come to hold.
-  unsigned element_bytes = 1;  ///< The size of its unsigned integers, for showing a difference.
+  unsigned element_bytes = 1;                                 ///< The size of each of its numbers.
   std::vector<std::pair<std::string, unsigned>> fields = {};  ///< Or a struct's names and sizes.
   unsigned misalignment = 0;  ///< How far past an aligned address it starts.
   std::size_t pitch = 0;      ///< Bytes from row to row, or 0 if it has no rows.
   std::size_t row_bytes = 0;  ///< How much of a row is not padding.
   bool on_host = false;       ///< In pageable host memory, not on the device.
   std::string channels = {};  ///< For colour pixels, a letter for each byte of one, as in `RGB`.
+  Element element = Element::unsigned_integer;  ///< How its numbers are read.
+  Tolerance tolerance = {};  ///< For an output of numbers. With none, its bytes must be exact.
 };
 
 /// One argument of a stage's function.
@@ -40,8 +51,8 @@ struct Argument {
     buffer,  ///< The address of the buffer with that index.
     helper,  ///< Nothing: the argument is the step's helper.
   };
-  Type type = Type::number;  ///< See Type.
-  std::uint64_t value = 0;   ///< See Type.
+  Type type = Type::number;  ///< How to read `value`.
+  std::uint64_t value = 0;   ///< An integer, a double's bits, or an index.
 };
 
 /// One call of one stage.

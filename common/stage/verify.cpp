@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/base/terminal.hpp"
 
@@ -19,14 +20,46 @@ bool all_are(View bytes, std::uint8_t value) {
 
 bool same(View a, View b) { return std::memcmp(a.data(), b.data(), a.size()) == 0; }
 
+template <class Value>
+Value load_as(View bytes) {
+  Value value{};
+  std::memcpy(&value, bytes.data(), bytes.size());
+  return value;
+}
+
+// Wide enough for any 64-bit integer.
+long double number_in(const Buffer& buffer, View bytes) {
+  if (buffer.element == Element::floating_point)
+    return bytes.size() == sizeof(float) ? load_as<float>(bytes) : load_as<double>(bytes);
+  if (buffer.element == Element::unsigned_integer) return load_as<std::uint64_t>(bytes);
+  const std::size_t spare_bits = 8 * (sizeof(std::int64_t) - bytes.size());
+  return load_as<std::int64_t>(bytes) << spare_bits >> spare_bits;
+}
+
+// Within a tolerance, any NaN meets an expected one, and only that infinity meets an infinity.
+bool agree(const Buffer& buffer, View expected, View actual) {
+  if (same(expected, actual)) return true;
+  const auto [absolute, relative] = buffer.tolerance;
+  if (absolute == 0 && relative == 0) return false;
+  for (std::size_t at = 0; at < expected.size(); at += buffer.element_bytes) {
+    const long double want = number_in(buffer, expected.subspan(at, buffer.element_bytes));
+    const long double got = number_in(buffer, actual.subspan(at, buffer.element_bytes));
+    const bool is_near =
+        std::isfinite(want) && std::abs(got - want) <= absolute + relative * std::abs(want);
+    if (!is_near && got != want && !(std::isnan(got) && std::isnan(want))) return false;
+  }
+  return true;
+}
+
 std::string value_of(const Buffer& buffer, View bytes) {
   std::string text;
   for (std::size_t i = 0; i < buffer.channels.size(); ++i)
     text += fmt::format("{}{} {:3}", i == 0 ? "" : ", ", buffer.channels[i], bytes[i]);
   if (!text.empty()) return text;
-  std::uint64_t value = 0;
-  std::memcpy(&value, bytes.data(), bytes.size());
-  return std::to_string(value);
+  if (buffer.element != Element::floating_point)
+    return fmt::format("{:.0f}", number_in(buffer, bytes));
+  return bytes.size() == sizeof(float) ? fmt::format("{}", load_as<float>(bytes))
+                                       : fmt::format("{}", load_as<double>(bytes));
 }
 
 class Differences {
@@ -39,7 +72,7 @@ class Differences {
     const View want = View(*buffer_.data).subspan(at, bytes);
     const View got = actual_.subspan(at, bytes);
     ++compared_;
-    if (same(want, got) || ++wrong_ > kShown) return;
+    if (agree(buffer_, want, got) || ++wrong_ > kShown) return;
     rows_.push_back({buffer_.name + label(), value_of(buffer_, want),
                      all_are(got, poison_) ? "not written" : value_of(buffer_, got)});
   }
@@ -73,15 +106,24 @@ std::string describe_values(const Buffer& buffer, View actual, std::uint8_t pois
     if (buffer.pitch == 0) {
       differences.compare(at, step, [&] { return fmt::format("[{}]", at / step); });
     } else if (at % buffer.pitch < buffer.row_bytes) {
-      differences.compare(at, 1, [&] {
-        return fmt::format(" at x = {}, y = {}", at % buffer.pitch, at / buffer.pitch);
+      differences.compare(at, step, [&] {
+        return fmt::format(" at x = {}, y = {}", at % buffer.pitch / step, at / buffer.pitch);
       });
     }
   }
-  return differences.describe();
+  const auto [absolute, relative] = buffer.tolerance;
+  return differences.describe() +
+         (absolute == 0 && relative == 0
+              ? ""
+              : fmt::format("A value may be off by {} plus {} times the expected one.\n", absolute,
+                            relative));
 }
 
 }  // namespace
+
+bool has_right_values(const Buffer& buffer, View actual) {
+  return actual.size() == buffer.data->size() && agree(buffer, *buffer.data, actual);
+}
 
 std::optional<Mismatch> verify(const Buffer& buffer, View region, std::size_t before,
                                std::uint8_t poison) {
@@ -97,7 +139,7 @@ std::optional<Mismatch> verify(const Buffer& buffer, View region, std::size_t be
   const std::size_t pitch = buffer.pitch != 0 ? buffer.pitch : expected.size();
   const std::size_t row_bytes = buffer.pitch != 0 ? buffer.row_bytes : expected.size();
   for (std::size_t row = 0; row < expected.size(); row += pitch) {
-    if (!same(expected.subspan(row, row_bytes), actual.subspan(row, row_bytes))) {
+    if (!agree(buffer, expected.subspan(row, row_bytes), actual.subspan(row, row_bytes))) {
       return Mismatch{
           buffer.role == Role::input ? Mismatch::Type::changed_input : Mismatch::Type::wrong_values,
           describe_values(buffer, actual, poison)};

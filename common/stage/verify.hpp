@@ -21,6 +21,9 @@ struct Mismatch {
   std::size_t buffer = 0;          ///< Its index in the job.
 };
 
+/// Whether `actual` is what the buffer should hold, within its tolerance.
+bool has_right_values(const Buffer& buffer, std::span<const std::uint8_t> actual);
+
 /// `region` holds the buffer from `before` on, between guards that were filled with `poison`.
 std::optional<Mismatch> verify(const Buffer& buffer, std::span<const std::uint8_t> region,
                                std::size_t before, std::uint8_t poison);

@@ -2,7 +2,7 @@
 /// Decides whether a file does a stage's job, safely and by the stage's technique.
 #pragma once
 
-#include "benchmarks/roster.hpp"
+#include "benchmarks/machine.hpp"
 #include "runner/check/verdict.hpp"
 
 namespace histeq {

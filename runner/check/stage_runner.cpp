@@ -64,7 +64,8 @@ Failure StageRunner::call(Worker& worker, const Case& input, unsigned block_size
   Outcome& outcome = run.outcome;
   if (overlooks_findings_ && outcome.reply.ending == Ending::returned && !outcome.mismatch)
     outcome.reply.observations.findings.clear();
-  if (outcome.mismatch && outcome.mismatch->type == Mismatch::Type::wrong_values)
+  if (kind_.diagnose != nullptr && outcome.mismatch &&
+      outcome.mismatch->type == Mismatch::Type::wrong_values)
     run.shape = kind_.diagnose(job, worker.contents(outcome.mismatch->buffer), options.poison);
   return run;
 }

@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "benchmarks/roster.hpp"
+#include "benchmarks/machine.hpp"
 
 namespace histeq {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "benchmarks/case_studies/studies.hpp"
 #include "benchmarks/measurements.hpp"
+#include "benchmarks/plan.hpp"
 #include "benchmarks/summary.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -72,12 +72,11 @@ std::string save_record(const BenchCommand& command, const Record& record) {
 }
 
 // Returns whether all is well.
-bool print_problems(const std::vector<Stage>& stages, const Roster& roster,
-                    const std::vector<Result>& results) {
+bool print_problems(const CompiledStages& compiled, const std::vector<Result>& results) {
   std::set<std::string> named;
-  for (const Stage& stage : stages) {
-    if (!roster.problem(stage).empty() && named.insert(stage.id()).second)
-      fmt::print("{}: {}\n", stage.id(), roster.problem(stage));
+  for (const Stage& stage : compiled.required()) {
+    if (!compiled.problem(stage).empty() && named.insert(stage.id()).second)
+      fmt::print("{}: {}\n", stage.id(), compiled.problem(stage));
   }
   for (const Result& result : results) {
     if (!result.error.empty() && named.insert(result.trial.subject).second)
@@ -92,16 +91,15 @@ bool print_problems(const std::vector<Stage>& stages, const Roster& roster,
 
 int run_bench(const BenchCommand& command) {
   const std::vector<Lab> course = read_course();
-  const std::vector<Stage> stages =
-      with_gray_for_chain(course, select_stages(course, command.selection.stages));
+  const std::vector<Stage> stages = select_stages(course, command.selection.stages);
   if (!command.output.empty() && fs::path(command.output).extension() != ".json")
     throw InputError("-o must name a .json file; the CSV goes beside it");
   const Sweep sweep = sweep_for(command);
   const Machine machine = Machine::best();
   const bool on_gpu = machine.backend == Backend::gpu;
-  const bool needs_peer = on_gpu && !is_case_study(stages.front().kind);
-  const Roster roster(course, stages, {command.selection.solutions, true, needs_peer}, machine);
-  const std::vector<Trial> trials = plan_with_case_studies(stages, roster, machine, sweep);
+  const CompiledStages compiled(course, stages, {command.selection.solutions, true, on_gpu},
+                                machine);
+  const std::vector<Trial> trials = plan_sweep(stages, compiled, machine, sweep);
   if (command.list) {
     for (const std::string& name : list_sweep(trials, command.flags.filter))
       fmt::print("{}\n", name);
@@ -120,19 +118,8 @@ int run_bench(const BenchCommand& command) {
         "3840x2160. The only times are the CPU's, on {}.\n\n",
         machine.gpu.problem, cpu_name());
   }
-  const std::vector<Stage> all = select_stages(course, "");
-  std::vector<Result> studies;
-  std::vector<Result> others;
-  for (const Result& result : record.results)
-    (is_case_study(result) ? studies : others).push_back(result);
-  std::vector<Result> by_stage = others;
-  std::ranges::stable_sort(by_stage, {}, [&](const Result& result) {
-    return std::pair(result.trial.input.scene,
-                     std::ranges::find(all, result.trial.subject, &Stage::id) - all.begin());
-  });
-  fmt::print("{}{}{}", summarize_counts(by_stage), summarize_times(others, all),
-             summarize_case_studies(studies));
-  const bool all_well = print_problems(stages, roster, record.results);
+  fmt::print("{}", summarize(record.results, select_stages(course, "")));
+  const bool all_well = print_problems(compiled, record.results);
 
   fmt::print("Wrote {}.\n", files);
   return all_well ? 0 : 1;

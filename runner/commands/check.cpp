@@ -15,9 +15,10 @@ CheckOptions options_for(const CheckCommand& command, const std::vector<Stage>& 
   CheckOptions options{.machine = choose_machine(command.on),
                        .seed = command.seed,
                        .limit = Seconds(command.timeout)};
-  if (!command.only_case.empty()) options.only_case = Case::parse(command.only_case);
   if (command.only_block != 0) options.only_block = command.only_block;
   for (const Stage& stage : stages) {
+    if (!command.only_case.empty())
+      options.only_case = Case::parse(command.only_case, find_kind(stage.kind).parameters);
     if (options.only_block) stage.require_block(command.only_block);
   }
   if (command.sanitize) {

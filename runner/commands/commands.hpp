@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "benchmarks/roster.hpp"
+#include "benchmarks/machine.hpp"
 
 namespace histeq {
 

@@ -3,11 +3,11 @@
 
 #include "benchmarks/plan.hpp"
 #include "benchmarks/summary.hpp"
-#include "benchmarks/yardsticks.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
-#include "reference/pictures.hpp"
+#include "reference/equalize/kinds.hpp"
+#include "reference/pictures/plain.hpp"
 #include "runner/before_and_after.hpp"
 #include "runner/commands/images.hpp"
 #include "runner/output_folder.hpp"
@@ -27,18 +27,23 @@ std::vector<Rung> climb(const std::vector<Lab>& course, const Machine& machine) 
   std::vector<Stage> stages = select_stages(course, "");
   std::erase_if(stages, [](const Stage& stage) { return !stage.ladder; });
   const bool on_gpu = machine.backend == Backend::gpu;
-  const Roster roster(course, stages,
-                      {.solutions = true, .with_previous = false, .with_peer = on_gpu}, machine);
+  const CompiledStages compiled(
+      course, stages, {.solutions = true, .with_previous = false, .with_peer = on_gpu}, machine);
   std::vector<Rung> rungs;
   std::set<std::string> kinds;
   for (const Stage& stage : stages) {
-    if (!roster.problem(stage).empty())
-      throw KitError("the solution of {} {}", stage.id(), roster.problem(stage));
+    if (!compiled.problem(stage).empty())
+      throw KitError("the solution of {} {}", stage.id(), compiled.problem(stage));
     kinds.insert(stage.kind);
-    const std::optional<Trial> whole = whole_trial(stage, roster);
-    if (!whole && on_gpu) rungs.push_back({cub_trial(machine.target), "NVIDIA's library"});
-    if (kinds.size() >= kPipelineKinds.size())
-      rungs.push_back({whole.value_or(stage_trial(stage, roster)), stage.idea});
+    const Kind& kind = find_kind(stage.kind);
+    const std::vector<Scenario> scenarios = kind.scenarios(kind);
+    const auto whole = std::ranges::find(scenarios, "equalize", &Scenario::whole_of);
+    const bool is_step = whole != scenarios.end();
+    if (!is_step && on_gpu)
+      rungs.push_back({peer_trial(find_kind("equalize"), machine.target), "NVIDIA's library"});
+    const std::optional<Trial> trial =
+        compiled.trial(stage, is_step ? *whole : stage_scenario(kind));
+    if (trial && kinds.size() >= kPipelineKinds.size()) rungs.push_back({*trial, stage.idea});
   }
   return rungs;
 }
@@ -103,12 +108,14 @@ int run_demo(const DemoCommand& command) {
     return on_gpu ? meter.last_output() : reference::equalize(levels);
   });
 
-  const auto time_on_cpu = [&](Trial trial) {
+  const Kind& kind = find_kind("equalize");
+  const auto time_on_cpu = [&](const Scenario& scenario) {
+    Trial trial = Trial::of(kind, scenario);
     trial.input = image;
     return meter.measure(trial);
   };
-  const Result plain = time_on_cpu(cpu_trial(find_kind("equalize")));
-  const Result tuned = time_on_cpu(tuned_trial(find_kind("equalize")));
+  const Result plain = time_on_cpu(cpu_scenario(kind));
+  const Result tuned = time_on_cpu(tuned_scenario(kind));
 
   if (on_gpu) {
     fmt::print("{} at {} on {}: device time from a cold L2, without transfers.\n\n", image.scene,

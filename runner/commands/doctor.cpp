@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "benchmarks/yardsticks.hpp"
+#include "benchmarks/compiled_stages.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/terminal.hpp"
@@ -53,7 +53,9 @@ std::string version_of(const fs::path& program, std::string_view marker) {
 }
 
 void run_a_kernel(const Machine& machine) {
-  Trial trial = floor_trial("read", machine.target);
+  const Kind no_kind;
+  Trial trial =
+      baseline_trial(no_kind, floor_scenario(kReadFloor), machine.target).value_or(Trial{});
   trial.input = {{256, 256}};
   const Result result = Meter(machine).measure(trial);
   if (!result.error.empty()) throw KitError("a kernel did not run: {}", result.error);

@@ -6,9 +6,9 @@
 #include "common/base/errors.hpp"
 #include "common/base/terminal.hpp"
 #include "common/base/text.hpp"
-#include "reference/case_studies/kinds.hpp"
-#include "reference/case_studies/overlay.hpp"
-#include "reference/pictures.hpp"
+#include "reference/edges/kinds.hpp"
+#include "reference/edges/overlay.hpp"
+#include "reference/pictures/plain.hpp"
 #include "runner/commands/images.hpp"
 #include "runner/student_record.hpp"
 
@@ -83,7 +83,9 @@ std::string run_stages(const std::vector<Job>& chain, Size size, bool solutions)
       throw KitError("{} fails on this image: {}", stage->id(), outcome.describe());
     ran_any = true;
   }
-  if (!ran_any) throw InputError("--mine needs a stage of lab 10 that passes");
+  if (!ran_any)
+    throw InputError("--mine needs a stage of lab {} that passes",
+                     stages_of_kind(read_course(), kChainKinds.back()).front().lab_number());
   return log;
 }
 

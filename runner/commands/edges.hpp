@@ -2,7 +2,7 @@
 /// The command that draws what lab 10 finds.
 #pragma once
 
-#include <histeq/case_studies.hpp>
+#include <histeq/edges.hpp>
 
 #include "runner/commands/commands.hpp"
 

@@ -1,6 +1,6 @@
 #include "common/base/errors.hpp"
-#include "reference/pictures.hpp"
-#include "reference/tuned/pictures.hpp"
+#include "reference/pictures/plain.hpp"
+#include "reference/pictures/tuned.hpp"
 #include "runner/commands/images.hpp"
 
 namespace histeq {

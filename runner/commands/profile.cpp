@@ -144,8 +144,9 @@ void print(const std::vector<Profile>& profiles, const Case& input, unsigned blo
 int run_profile(const ProfileCommand& command) {
   const std::vector<Lab> course = read_course();
   const Stage stage = select_stage(course, command.selection.stages);
-  const Case input = command.only_case.empty() ? find_kind(stage.kind).profile_case
-                                               : Case::parse(command.only_case);
+  const Case input = command.only_case.empty()
+                         ? find_kind(stage.kind).profile_case
+                         : Case::parse(command.only_case, find_kind(stage.kind).parameters);
   if (is_past_the_simulator(input)) throw InputError("the simulator takes up to 3840x2160 pixels");
   const unsigned block = command.block != 0 ? command.block : stage.block;
   stage.require_block(block);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "benchmarks/case_studies/studies.hpp"
+#include "benchmarks/plan.hpp"
 #include "benchmarks/record.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
@@ -41,16 +41,15 @@ int compare(const ReportCommand& command) {
 std::string measure(const ReportCommand& command, const std::vector<Lab>& course) {
   const std::vector<Stage> stages = select_stages(course, "");
   const Machine machine = Machine::best();
-  const Roster roster(course, stages, {command.solutions, true, machine.backend == Backend::gpu},
-                      machine);
-  return record_sweep(plan_with_case_studies(stages, roster, machine, {.seed = command.seed}),
-                      machine, {command.typed, command.seed, command.solutions},
-                      {.aggregates_only = true})
+  const CompiledStages compiled(
+      course, stages, {command.solutions, true, machine.backend == Backend::gpu}, machine);
+  return record_sweep(plan_sweep(stages, compiled, machine, {.seed = command.seed}), machine,
+                      {command.typed, command.seed, command.solutions}, {.aggregates_only = true})
       .json;
 }
 
 Evidence evidence_for(std::vector<Lab> course, Measurements own) {
-  const fs::path published = kit::root() / "benchmarks/results/h100.json";
+  const fs::path published = kit::home() / "benchmarks/results/h100.json";
   const bool borrows = own.fact("gpu").empty() && fs::exists(published);
   return {std::move(course), std::move(own),
           borrows ? std::optional(read_measurements(published)) : std::nullopt};

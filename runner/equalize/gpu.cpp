@@ -1,7 +1,9 @@
 #include "runner/equalize/gpu.hpp"
 
 #include "common/base/errors.hpp"
-#include "reference/kinds/image_jobs.hpp"
+#include "reference/clahe/kinds.hpp"
+#include "reference/colour/kinds.hpp"
+#include "reference/deep/kinds.hpp"
 
 namespace histeq {
 
@@ -16,24 +18,26 @@ bool Solutions::take_whole(const Image& image, const tuned::Method& method) {
   return image.channels == 1 || image.pixel_bytes() == 3;
 }
 
-Part Solutions::part(const char* stage_name) {
-  if (const auto found = parts_.find(stage_name); found != parts_.end()) return found->second;
-  const Stage stage = select_stage(read_course(), stage_name);
+// The course's last stage of a kind is its fastest.
+Part Solutions::part(const char* kind) {
+  if (const auto found = parts_.find(kind); found != parts_.end()) return found->second;
+  const Stage stage = stages_of_kind(read_course(), kind).back();
   const Part part{compile_own(stage.file(true), stage.kind, machine_.target), stage.block};
-  return parts_[stage_name] = part;
+  return parts_[kind] = part;
 }
 
 Job Solutions::job_for(const Image& image, const SharedBytes& pixels, const tuned::Method& method,
                        const SharedBytes& tables) {
   if (method) {
     const Job both = clahe_image_job(image.size, *method, pixels, pixels);
-    return tables ? with_parts(blend_job(both, tables), {part("09/blend")})
-                  : with_parts(both, {part("09/tiles"), part("09/blend")});
+    return tables ? with_parts(blend_job(both, tables), {part("clahe_blend")})
+                  : with_parts(both, {part("clahe_tiles"), part("clahe_blend")});
   }
-  if (image.channels == 3) return with_parts(colour_image_job(pixels, pixels), {part("08/colour")});
+  if (image.channels == 3)
+    return with_parts(colour_image_job(pixels, pixels), {part("equalize_colour")});
   if (image.bytes_per_sample == 2)
-    return with_parts(deep_image_job(pixels, pixels), {part("08/deep")});
-  return with_parts(gray_image_job(pixels, pixels), {part("08/fused")});
+    return with_parts(deep_image_job(pixels, pixels), {part("equalize_deep")});
+  return with_parts(gray_image_job(pixels, pixels), {part("equalize")});
 }
 
 void Solutions::run(Image& image, const tuned::Method& method, const SharedBytes& tables) {

@@ -2,8 +2,8 @@
 /// The solutions of labs 08 and 09, run on a user's images.
 #pragma once
 
-#include "benchmarks/roster.hpp"
-#include "reference/tuned/pictures.hpp"
+#include "benchmarks/machine.hpp"
+#include "reference/pictures/tuned.hpp"
 
 namespace histeq {
 
@@ -28,7 +28,7 @@ class Solutions {
   [[nodiscard]] const Machine& machine() const { return machine_; }
 
  private:
-  Part part(const char* stage_name);
+  Part part(const char* kind);
   Job job_for(const Image& image, const SharedBytes& pixels, const tuned::Method& method,
               const SharedBytes& tables);
   void run(Image& image, const tuned::Method& method, const SharedBytes& tables = nullptr);

@@ -44,13 +44,19 @@ bool is_template(const fs::path& file) {
   return std::ranges::count(kTypes, file.extension()) > 0;
 }
 
+bool is_in_course(const fs::path& path) {
+  const fs::path folder = *path.lexically_relative(kit::root()).begin();
+  return folder == "labs" || folder == "solutions";
+}
+
 void add(Edition& edition, const fs::path& path, bool (*is_wanted)(const fs::path&) = nullptr) {
   if (!fs::exists(path))
     throw InputError("an export is made from a checkout of the kit, and there is no {}",
                      display(path));
   if (!fs::is_directory(path)) {
     if (is_wanted == nullptr || is_wanted(path))
-      edition[path.lexically_relative(kit::root())] = read_file(path);
+      edition[path.lexically_relative(is_in_course(path) ? kit::root() : kit::home())] =
+          read_file(path);
     return;
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
@@ -79,7 +85,12 @@ void add_lab(Edition& edition, const Lab& lab) {
   add(edition, folder / "lab.toml");
   add_page(edition, folder / "README.md");
   for (const Stage& stage : lab.stages) {
-    for (const fs::path& file : source_files(stage.file(false))) {
+    std::set<fs::path> files = source_files(stage.file(false));
+    if (const Kind& kind = find_kind(stage.kind); !kind.file.empty()) {
+      files.merge(source_files(kind.file));
+      for (const fs::path& peer : peer_files(kind)) files.merge(source_files(peer));
+    }
+    for (const fs::path& file : files) {
       if (!is_within(file, kit::root() / "labs"))
         throw InputError("{} includes {}, which is outside labs/", stage.id(), display(file));
       add(edition, file);
@@ -89,14 +100,14 @@ void add_lab(Edition& edition, const Lab& lab) {
 
 Edition kit_with_starters(const std::vector<Lab>& labs) {
   Edition edition;
-  for (const char* file : kFiles) add(edition, kit::root() / file);
-  for (const char* folder : kCodeFolders) add(edition, kit::root() / folder, is_code);
-  add(edition, kit::root() / "report_template", is_template);
+  for (const char* file : kFiles) add(edition, kit::home() / file);
+  for (const char* folder : kCodeFolders) add(edition, kit::home() / folder, is_code);
+  add(edition, kit::home() / "report_template", is_template);
   for (const Lab& lab : labs) add_lab(edition, lab);
   return edition;
 }
 
-std::string text_of(const char* name) { return read_file(kit::root() / "runner/export" / name); }
+std::string text_of(const char* name) { return read_file(kit::home() / "runner/export" / name); }
 
 void require_unsolved_starters(const std::vector<Lab>& labs) {
   std::vector<std::string> solved;
@@ -116,7 +127,7 @@ void require_no_answers(const Edition& edition) {
   std::map<std::string, Stage> by_kind;
   for (const Stage& stage : select_stages(read_course(), "")) by_kind.emplace(stage.kind, stage);
   for (const auto& [path, contents] : edition) {
-    const fs::path file = kit::root() / path;
+    const fs::path file = kit::home() / path;
     if (path.starts_with("labs/") || (file.extension() != ".cu" && file.extension() != ".cuh") ||
         path.starts_with("common/include/"))
       continue;
@@ -143,7 +154,7 @@ Edition student_edition(const std::vector<Lab>& labs) {
   require_unsolved_starters(labs);
   Edition edition = kit_with_starters(labs);
   require_no_answers(edition);
-  for (const char* page : kPages) add_page(edition, kit::root() / "docs" / page);
+  for (const char* page : kPages) add_page(edition, kit::home() / "docs" / page);
   edition["README.md"] = text_of("handout.md");
   add_packing_list(edition);
   return edition;

@@ -8,6 +8,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/text.hpp"
+#include "common/kind/kind.hpp"
 #include "common/stage/compiler.hpp"
 
 namespace histeq::grade {
@@ -29,8 +30,10 @@ std::string rubric_of(const Stage& stage) {
   std::string text =
       fmt::format("{} {} {} {} {} {} {}", kExaminerVersion, stage.id(), stage.kind, stage.block,
                   fmt::join(stage.blocks, ","), source_fingerprint(stage.file(true)),
-                  source_fingerprint(kit::root() / "common/include/histeq/entry.cuh"));
+                  source_fingerprint(kit::home() / "common/include/histeq/entry.cuh"));
   for (const Rule& rule : stage.rules) text += bounds_of(rule);
+  if (const fs::path& own = find_kind(stage.kind).file; !own.empty())
+    text += fmt::format(" {}", source_fingerprint(own));
   return text + fmt::format(" sm_{}", stage.oldest_gpu);
 }
 

@@ -118,9 +118,12 @@ void find_likenesses(std::vector<Grade>& grades, const Lab& lab, const GradingFo
           {nullptr, "the solution of " + stage.short_id()});
   }
   std::error_code no_peers;
-  for (const fs::path& file : fs::directory_iterator(kit::root() / "benchmarks/peers", no_peers))
-    authors[shape_of(sources_in(file))].push_back(
-        {nullptr, "benchmarks/peers/" + file.filename().string()});
+  for (const fs::path& file :
+       fs::recursive_directory_iterator(kit::home() / "benchmarks/peers", no_peers)) {
+    if (fs::is_regular_file(file))
+      authors[shape_of(sources_in(file))].push_back(
+          {nullptr, file.lexically_relative(kit::home())});
+  }
   for (const Stage& stage : lab.stages) {
     const std::vector<std::string> starter = sources_in(stage.file(false));
     unworked.insert(shape_of(starter));

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "reference/kinds/kind.hpp"
+#include "common/kind/kind.hpp"
 
 namespace histeq::grade {
 

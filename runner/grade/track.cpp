@@ -20,8 +20,7 @@ constexpr double kClockSlack = 0.25;
 
 Case timed_case(const Kind& kind) {
   if (!kind.own_sizes.empty()) return {kind.own_sizes.back(), "photo"};
-  // A landscape has no edges to find.
-  const std::string scene = kind.profile_case.scene == "shapes" ? "shapes" : "photo";
+  const std::string& scene = kind.timing.scenes.at(0);
   if (kind.timing.repeat == 1) return {kHeadlineSize, scene};
   return {.size = {1280, 720}, .scene = scene, .repeat = std::min(kind.timing.repeat, 16U)};
 }
@@ -61,8 +60,8 @@ Track::Track(const Setting& setting, const Stage& stage)
     : stage(stage),
       solution(setting.module_of(solution_piece(stage, setting.folder))),
       helper(compile_helper(find_kind(stage.kind), setting.machine.target)),
-      stopwatch(compile_own(kit::root() / "benchmarks/stopwatch.cu", "", setting.machine.target)),
-      waiter(compile_own(kit::root() / "benchmarks/wait.cu", "", setting.machine.target)),
+      stopwatch(compile_own(kit::home() / "benchmarks/stopwatch.cu", "", setting.machine.target)),
+      waiter(compile_own(kit::home() / "benchmarks/wait.cu", "", setting.machine.target)),
       input_(timed_case(find_kind(stage.kind))),
       jobs_(kCalls) {
   const std::size_t first_seed = 1 + kCalls * (&stage - setting.lab.stages.data());

@@ -6,6 +6,7 @@
 
 #include "benchmarks/plan.hpp"
 #include "common/base/errors.hpp"
+#include "reference/equalize/kinds.hpp"
 
 namespace histeq::report {
 namespace {

@@ -12,7 +12,7 @@
 #include "common/base/temporary_folder.hpp"
 #include "common/base/text.hpp"
 #include "common/image/scenes.hpp"
-#include "reference/plain.hpp"
+#include "reference/equalize/plain.hpp"
 #include "runner/report/markdown.hpp"
 
 namespace histeq::report {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "common/base/errors.hpp"
-#include "reference/kinds/kind.hpp"
+#include "reference/equalize/kinds.hpp"
 #include "runner/report/markdown.hpp"
 
 namespace histeq::report {

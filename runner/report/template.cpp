@@ -79,7 +79,7 @@ void read(const toml::node& node, Exhibit& exhibit) {
 
 }  // namespace
 
-fs::path template_folder() { return kit::root() / "report_template"; }
+fs::path template_folder() { return kit::home() / "report_template"; }
 
 std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
   std::vector<fs::path> files;

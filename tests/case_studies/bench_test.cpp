@@ -1,6 +1,6 @@
 // What `bench` runs for labs 10 and 11. The trips run in the simulator here, and so have no times.
-#include "benchmarks/case_studies/opencv_peer.hpp"
-#include "benchmarks/case_studies/studies.hpp"
+#include "benchmarks/plan.hpp"
+#include "reference/edges/opencv_peer.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {
@@ -11,12 +11,12 @@ constexpr Size kSmall{70, 45};
 // The counts of all that a GPU would be given, by subject.
 std::map<std::string, Tally> run_as_for_a_gpu(const std::string& lab) {
   const std::vector<Lab> course = read_course();
-  const std::vector<Stage> stages = with_gray_for_chain(course, select_stages(course, lab));
-  const Roster roster(course, stages, {.solutions = true}, {});
+  const std::vector<Stage> stages = select_stages(course, lab);
+  const CompiledStages compiled(course, stages, {.solutions = true}, {});
   Meter meter({});
   std::map<std::string, Tally> counts;
   for (const Trial& trial :
-       plan_with_case_studies(stages, roster, {.backend = Backend::gpu}, {.sizes = {kSmall}})) {
+       plan_sweep(stages, compiled, {.backend = Backend::gpu}, {.sizes = {kSmall}})) {
     const Result result = meter.measure(trial);
     EXPECT_EQ(result.error, "") << trial.name();
     counts[trial.subject] = result.counts;

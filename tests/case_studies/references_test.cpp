@@ -2,9 +2,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "benchmarks/case_studies/opencv_peer.hpp"
 #include "common/image/shapes.hpp"
-#include "reference/case_studies/edges.hpp"
+#include "reference/compositor/plain.hpp"
+#include "reference/edges/opencv_peer.hpp"
+#include "reference/edges/plain.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {

@@ -73,8 +73,9 @@ TEST_F(Export, NoFileOfTheHandoutIsAStagesAnswer) {
   }
   const Edition files = exported({"export", "handout", "--labs", "02", "-o", "out.zip"});
   EXPECT_FALSE(files.contains("histeq/labs/06_libraries/lab.toml"));
-  ASSERT_TRUE(files.contains("histeq/benchmarks/peers/cub.cu"));
-  EXPECT_THAT(files.at("histeq/benchmarks/peers/cub.cu"), Not(HasSubstr("void equalize(")));
+  ASSERT_TRUE(files.contains("histeq/benchmarks/peers/equalize/cub.cu"));
+  EXPECT_THAT(files.at("histeq/benchmarks/peers/equalize/cub.cu"),
+              Not(HasSubstr("void equalize(")));
 
   write_file(root_ / "cmake/mine.cu", read_file(stage_named("01/table").file(true)));
   EXPECT_THAT(run_histeq(folder_, {"export", "handout", "--labs", "02", "-o", "out"}, root_).errors,

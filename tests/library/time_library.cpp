@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "benchmarks/yardsticks.hpp"
+#include "benchmarks/compiled_stages.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
-#include "reference/kinds/image_jobs.hpp"
+#include "reference/deep/kinds.hpp"
 #include "runner/commands/commands.hpp"
 #include "tests/library/views.hpp"
 
@@ -45,10 +45,7 @@ class Timer {
  public:
   explicit Timer(const Target& target) {
     const auto own = [&](const char* file) { return compile_own(kit::root() / file, "", target); };
-    const auto peer = [&](const char* name) {
-      const Kind& kind = find_kind(name);
-      return peer_trial(kind, kind.peers.front(), target).value_or(Trial{}).parts;
-    };
+    const auto peer = [&](const char* name) { return peer_trial(find_kind(name), target).parts; };
     const std::vector<std::function<void()>> tasks{
         [&] { caller_ = own("tests/library/caller.cu"); },
         [&] { device_clock_ = own("benchmarks/stopwatch.cu"); },

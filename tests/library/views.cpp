@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "reference/clahe.hpp"
-#include "reference/kinds/parts.hpp"
+#include "reference/clahe/plain.hpp"
+#include "reference/colour/kinds.hpp"
+#include "reference/deep/kinds.hpp"
 
 namespace histeq {
 

@@ -2,9 +2,10 @@
 // are of results that equal OpenCV's on x86-64. On Arm, OpenCV fuses multiplications with
 // additions, and so cannot be the judge.
 #include "common/image/scenes.hpp"
-#include "reference/case_studies/kinds.hpp"
-#include "reference/clahe.hpp"
-#include "reference/tuned/pictures.hpp"
+#include "reference/clahe/plain.hpp"
+#include "reference/compositor/plain.hpp"
+#include "reference/edges/kinds.hpp"
+#include "reference/pictures/tuned.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {

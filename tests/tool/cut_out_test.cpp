@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "reference/pictures.hpp"
+#include "reference/pictures/plain.hpp"
 #include "runner/equalize/gpu.hpp"
 #include "tests/support.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "reference/pictures.hpp"
+#include "reference/pictures/plain.hpp"
 #include "runner/equalize/engine.hpp"
 #include "tests/support.hpp"
 

@@ -9,9 +9,10 @@
 
 #include "common/base/parallel.hpp"
 #include "common/image/scenes.hpp"
-#include "reference/tuned/pictures.hpp"
-#include "reference/tuned/simd/loops.hpp"
-#include "reference/tuned/tuned.hpp"
+#include "reference/clahe/tuned.hpp"
+#include "reference/colour/tuned.hpp"
+#include "reference/pictures/tuned.hpp"
+#include "reference/simd/loops.hpp"
 
 namespace histeq {
 namespace {

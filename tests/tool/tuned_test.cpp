@@ -1,14 +1,15 @@
 // The tuned CPU code against the plain, with each instruction set that this processor has.
-#include "reference/tuned/tuned.hpp"
+#include "reference/clahe/tuned.hpp"
+#include "reference/colour/tuned.hpp"
 
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "reference/deep.hpp"
-#include "reference/kinds/kind.hpp"
-#include "reference/pictures.hpp"
-#include "reference/tuned/pictures.hpp"
-#include "reference/tuned/simd/loops.hpp"
+#include "common/kind/kind.hpp"
+#include "reference/deep/plain.hpp"
+#include "reference/pictures/plain.hpp"
+#include "reference/pictures/tuned.hpp"
+#include "reference/simd/loops.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {

@@ -3,6 +3,8 @@
 /// HISTEQ_FUNCTION naming the function of its kind, so that a kernel may share that name.
 #pragma once
 
+#include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "lab.cuh"
@@ -33,7 +35,13 @@ inline __host__ __device__ cudaError_t noted(cudaError_t result,
 template <class Parameter>
 struct Argument {
   static Parameter from(const std::uintptr_t* word, const Launch& /*launch*/) {
-    return Parameter(*word);
+    if constexpr (std::is_floating_point_v<Parameter>) {
+      double real = 0;
+      std::memcpy(&real, word, sizeof real);
+      return Parameter(real);
+    } else {
+      return Parameter(*word);
+    }
   }
 };
 

@@ -1,0 +1,52 @@
+/// @file
+/// What the equalizer's kinds share with each other, and with its variants.
+#pragma once
+
+#include <array>
+
+#include "common/kind/jobs.hpp"
+#include "reference/equalize/plain.hpp"
+
+namespace histeq {
+
+/// The kinds that make an equalizer, in the order they run.
+inline constexpr std::array<std::string_view, 4> kPipelineKinds{"histogram", "cdf", "table",
+                                                                "apply"};
+
+/// The job of the kind `gray`, for given rows. @throws InputError.
+Job make_gray_job(Size size, SharedBytes rgb, std::size_t rgb_pitch, std::size_t out_pitch);
+
+/// A job for a user's image, whose rows have no padding: one step, of the kind `equalize`. `answer`
+/// is what a worker compares the output with, and is as large as the input.
+Job gray_image_job(SharedBytes pixels, SharedBytes answer);
+
+/// The same call for pixels of any format, whose input is called `name`.
+Job packed_job(const char* name, SharedBytes input, SharedBytes answer, unsigned channels,
+               unsigned sample_bytes);
+
+namespace kinds {
+
+/// A case's pixels, as an input.
+inline Buffer pixels_in(const Case& input) {
+  return {.name = "pixels", .data = input.pixels(), .misalignment = input.input_offset};
+}
+
+/// An output of as many.
+inline Buffer pixels_out(const Case& input) {
+  return {.name = "out", .role = Role::output, .data = {}, .misalignment = input.output_offset};
+}
+
+/// Bins, or their running sums.
+inline Buffer counts(const char* name, Role role, const reference::Counts& values = {}) {
+  return {name, role, share(to_bytes(values)), sizeof(std::uint32_t)};
+}
+
+/// A case's scene as `repeat` frames, one after another.
+SharedBytes frames_of(const Case& input);
+
+/// Kind::scenarios for each of kPipelineKinds: the usual ones, and the whole equalizer.
+std::vector<Scenario> step_scenarios(const Kind& kind);
+
+}  // namespace kinds
+
+}  // namespace histeq
