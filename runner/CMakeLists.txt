@@ -1,10 +1,10 @@
 add_library(histeq_runner STATIC
-  before_and_after.cpp gpu_advice.cpp output_folder.cpp own_stages.cpp student_record.cpp
+  demo/before_and_after.cpp support/gpu_advice.cpp support/output_folder.cpp
   commands/autograde.cpp commands/bench.cpp commands/check.cpp commands/demo.cpp commands/doctor.cpp
   commands/edges.cpp commands/equalize.cpp commands/export.cpp commands/grade.cpp
   commands/hint.cpp commands/inputs.cpp commands/overview.cpp commands/profile.cpp
   commands/report.cpp commands/submit.cpp commands/update.cpp commands/watch.cpp
-  equalize/engine.cpp equalize/gpu.cpp equalize/tasks.cpp
+  equalize/engine.cpp equalize/gpu.cpp equalize/own_stages.cpp equalize/tasks.cpp
   export/edition.cpp export/packing.cpp export/update.cpp)
 target_link_libraries(histeq_runner PUBLIC histeq_benchmarks PRIVATE nlohmann_json::nlohmann_json)
 # Bookkeeping: optimizing it harder would only lengthen the first build.

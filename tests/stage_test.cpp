@@ -54,6 +54,17 @@ TEST(Stages, RoundAsTheirInstructionsSay) {
   EXPECT_EQ(verdict.status, Status::passed) << verdict.detail;
 }
 
+TEST(Stages, MayUseExtendedLambdasAndTheHeadersThatComeWithThem) {
+  for (const char* body :
+       {"call<<<1, 1>>>([] __device__() {});", "std::function<void()> f; (void)f;",
+        "std::array<int, 2> a{}; (void)a;"}) {
+    const fs::path file =
+        histogram_with_body("template <class F> __global__ void call(F f) { f(); }", body);
+    const Compiled compiled = compile(file, "histogram", Target::simulator());
+    EXPECT_FALSE(compiled.module.empty()) << compiled.messages;
+  }
+}
+
 TEST(Stages, SavedAsUtf16AreToldSoAndSoAreTheirHeaders) {
   const fs::path file = histogram_with_body("#include \"wide.cuh\"", "");
   const fs::path header = file.parent_path() / "wide.cuh";

@@ -1,6 +1,6 @@
 // A student's way through a small course of its own, which also shows that a lab is only data.
 #include "reference/pictures/plain.hpp"
-#include "runner/gpu_advice.hpp"
+#include "runner/support/gpu_advice.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {

@@ -28,9 +28,9 @@ struct Member {
     link,    ///< Symbolic or hard; also a device or a pipe.
   };
   fs::path path;             ///< As the archive has it, so it may be absolute or hold `..`.
-  Type type = Type::file;    ///< See Type.
+  Type type = Type::file;    ///< What it is.
   std::uintmax_t bytes = 0;  ///< What its header claims.
-  std::time_t modified = 0;  ///< Likewise.
+  std::time_t modified = 0;  ///< When its header says that it last changed.
   /// Its contents, cut off after the given number of bytes. @throws InputError.
   std::function<std::string(std::size_t)> read;
 };

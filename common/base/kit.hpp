@@ -30,7 +30,7 @@ fs::path cache();
 /// @throws KitError if there is none.
 fs::path nvcc();
 
-/// The C++ compiler that nvcc was found to work with; or, likewise, g++.
+/// The C++ compiler that nvcc was found to work with; or else g++.
 fs::path host_compiler();
 
 /// How to call the runner from the current folder, for commands that are printed.

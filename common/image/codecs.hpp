@@ -26,7 +26,7 @@ Image decode_png(std::string_view file);   ///< A palette or a transparent colou
 Image decode_jpeg(std::string_view file);  ///< CMYK becomes RGB.
 Image decode_pnm(std::string_view file);   ///< Takes P1 to P6, and makes the file's maxval white.
 Image decode_bmp(std::string_view file);   ///< A palette of grays gives a gray image.
-Image decode_gif(std::string_view file);   ///< Likewise.
+Image decode_gif(std::string_view file);   ///< Gray if its palette is.
 Image decode_tga(std::string_view file);   ///< An alpha that is 0 throughout is dropped.
 Image decode_psd(std::string_view file);   ///< Gives the picture that the layers merge to.
 

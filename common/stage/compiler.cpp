@@ -70,22 +70,23 @@ Command command_for(const fs::path& source, const Target& target) {
   return command;
 }
 
-// Over half of nvcc's time on a stage goes on headers that few need: <functional>, which comes with
-// extended lambdas, and the Bessel functions of <cmath>. So it first tries without them, unless
-// the stage uses a library beside which they are nothing.
+// Extended lambdas nearly double nvcc's time on a stage, because they bring in <functional>. So a
+// stage gets them only if it uses a library, or if nvcc's errors show that it misses them or a
+// standard header that comes with them.
 template <class Run>
-Finished run_nvcc(const Command& command, const fs::path& source, const Run& run) {
-  const auto with = [&](const char* flag) {
-    Command words = command;
-    words.emplace_back(flag);
-    return run(words);
+Finished run_nvcc(Command command, const fs::path& source, const Run& run) {
+  const auto has_any = [](const std::string& text, std::initializer_list<const char*> marks) {
+    return std::ranges::any_of(marks,
+                               [&](const char* mark) { return text.find(mark) != text.npos; });
   };
-  const std::string text = read_file(source);
-  if (text.find("<thrust/") == std::string::npos && text.find("<cub/") == std::string::npos) {
-    Finished lean = with("-D_GLIBCXX_BITS_SPECFUN_H");
-    if (lean.succeeded || lean.was_stopped) return lean;
+  if (!has_any(read_file(source), {"<thrust/", "<cub/"})) {
+    Finished lean = run(command);
+    if (lean.succeeded || lean.was_stopped ||
+        !has_any(lean.output, {"extended-lambda", "namespace \"std\"", "incomplete type"}))
+      return lean;
   }
-  return with("--extended-lambda");
+  command.emplace_back("--extended-lambda");
+  return run(command);
 }
 
 // nvcc hands the names on its command line to a shell, so a user's path goes in a file instead.

@@ -72,17 +72,25 @@ class Differences {
     const View want = View(*buffer_.data).subspan(at, bytes);
     const View got = actual_.subspan(at, bytes);
     ++compared_;
-    if (agree(buffer_, want, got) || ++wrong_ > kShown) return;
-    rows_.push_back({buffer_.name + label(), value_of(buffer_, want),
-                     all_are(got, poison_) ? "not written" : value_of(buffer_, got)});
+    if (agree(buffer_, want, got)) return;
+    all_poison_ = all_poison_ && all_are(got, poison_);
+    if (++wrong_ > kShown) return;
+    shown_.push_back({buffer_.name + label(), want, got});
   }
 
   [[nodiscard]] std::string describe() const {
+    Rows rows{{"", "expected", "actual"}};
+    for (const auto& [label, want, got] : shown_) {
+      // A wrong byte may equal the poison by chance.
+      const bool is_unwritten = all_are(got, poison_) && (all_poison_ || got.size() > 1);
+      rows.push_back(
+          {label, value_of(buffer_, want), is_unwritten ? "not written" : value_of(buffer_, got)});
+    }
     return fmt::format("{} of {} {} in `{}` {} {}:\n{}", with_commas(wrong_),
                        with_commas(compared_), buffer_.channels.empty() ? "values" : "pixels",
                        buffer_.name, wrong_ == 1 ? "is" : "are",
                        buffer_.role == Role::input ? "changed, though it is an input" : "wrong",
-                       indented(format_table(rows_), 2));
+                       indented(format_table(rows), 2));
   }
 
  private:
@@ -91,7 +99,8 @@ class Differences {
   std::uint8_t poison_;
   std::size_t compared_ = 0;
   std::size_t wrong_ = 0;
-  Rows rows_{{"", "expected", "actual"}};
+  bool all_poison_ = true;
+  std::vector<std::tuple<std::string, View, View>> shown_;
 };
 
 std::string describe_values(const Buffer& buffer, View actual, std::uint8_t poison) {

@@ -31,7 +31,7 @@ struct Device {
   unsigned multiprocessors = 0;  ///< How many it has.
   std::size_t memory_bytes = 0;  ///< Its global memory.
   int driver = 0;                ///< The newest CUDA that the driver runs, as in 13000.
-  int runtime = 0;               ///< The toolkit's version, likewise.
+  int runtime = 0;               ///< The toolkit's version, in the same form.
   std::string uuid;              ///< Tells it from the machine's other GPUs.
   bool is_exclusive = false;     ///< Its compute mode allows one process at a time.
 };
@@ -71,7 +71,7 @@ struct CallOptions {
   /// Time the last request's job once more, and nothing else. Its outputs come back only if they
   /// are to be verified.
   bool is_repetition = false;
-  Simulation simulation = {};  ///< See Simulation.
+  Simulation simulation = {};  ///< How the simulator runs them.
 };
 
 /// From the runner.
@@ -97,7 +97,7 @@ enum class Ending : std::uint8_t {
 
 /// From the worker.
 struct Reply {
-  Ending ending = Ending::returned;    ///< See Ending.
+  Ending ending = Ending::returned;    ///< How the calls ended.
   std::string message;                 ///< The details, unless it is `returned`.
   std::vector<double> microseconds;    ///< One for each timed sample.
   Observations observations;           ///< The simulator's.

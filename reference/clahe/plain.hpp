@@ -12,7 +12,7 @@ namespace histeq::reference {
 struct Clahe {
   double clip = 2;       ///< See clip_limit().
   unsigned columns = 8;  ///< Tiles across, from 1 to kMostTilesASide.
-  unsigned rows = 8;     ///< Tiles down, likewise.
+  unsigned rows = 8;     ///< Tiles down, in the same range.
 };
 
 /// The pixel that stands for position `i` on a side of `length`: past the end, the side is

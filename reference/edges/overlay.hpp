@@ -1,5 +1,5 @@
 /// @file
-/// Lab 10's findings, drawn over the image that they were found in.
+/// Edges, lines and circles, drawn over the image that they were found in.
 #pragma once
 
 #include "reference/edges/plain.hpp"

@@ -1,5 +1,5 @@
 /// @file
-/// Lab 10 on the CPU, one function an operator. The stages are checked against these.
+/// Edge finding on the CPU, one function per operator. The stages are checked against these.
 #pragma once
 
 #include <histeq/edges.hpp>

@@ -1,3 +1,3 @@
 target_sources(histeq_runner PRIVATE
-  checker.cpp experiments.cpp explain.cpp large_cases.cpp stage_runner.cpp sweep.cpp technique.cpp
+  all_cases.cpp checker.cpp experiments.cpp explain.cpp large_cases.cpp stage_runner.cpp student_record.cpp technique.cpp
   verdict.cpp)

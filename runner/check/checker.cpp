@@ -71,12 +71,12 @@ class Check {
     return {kind_, {compiled.module, 0, compile_helper(kind_, target)}, std::move(worker)};
   }
 
-  void conclude(Swept swept, Verdict& verdict) const {
-    verdict.runs += swept.runs;
-    verdict.output = std::move(swept.output);
-    if (!swept.smallest) return;
-    explain(*swept.smallest, options_.only_case ? std::vector<unsigned>{} : swept.passing_blocks,
-            verdict);
+  void conclude(RunResults results, Verdict& verdict) const {
+    verdict.runs += results.runs;
+    verdict.output = std::move(results.output);
+    if (!results.smallest) return;
+    explain(*results.smallest,
+            options_.only_case ? std::vector<unsigned>{} : results.passing_blocks, verdict);
     if (verdict.failing_case.empty()) return;
     verdict.repeat =
         fmt::format("{} check {} --case {} --block {}", kit::command(),
@@ -97,7 +97,7 @@ class Check {
 
     StageRunner simulator =
         runner(compiled, Target::simulator(), {Backend::simulator, options_.limit});
-    conclude(simulator.sweep(runs(false), options_.threads), verdict);
+    conclude(simulator.run_all(runs(false), options_.threads), verdict);
     if (verdict.status != Status::passed || options_.only_case) return verdict;
 
     Case input = kind_.profile_case;
@@ -140,7 +140,7 @@ class Check {
     StageRunner gpu = runner(compiled, options_.machine.target, {Backend::gpu, options_.limit});
     {
       const std::scoped_lock turn(gpu_turn);
-      conclude(gpu.sweep(runs(true), 1), verdict);
+      conclude(gpu.run_all(runs(true), 1), verdict);
     }
     gpu.close();
     if (!options_.sanitize) return verdict;
@@ -166,7 +166,7 @@ class Check {
                              {Backend::gpu, options_.limit * kSanitizerSlowdown, wrapper, false});
     Runs chosen = runs(false);
     chosen.blocks.resize(std::min<std::size_t>(chosen.blocks.size(), 2));
-    conclude(gpu.sweep(chosen, 1), verdict);
+    conclude(gpu.run_all(chosen, 1), verdict);
     const Finished report = gpu.close();
     if (report.succeeded && verdict.status == Status::passed) {
       verdict.output.clear();

@@ -116,22 +116,22 @@ std::string cause_in_block_size(const Failure& failure, const std::vector<unsign
                      passing.size() == 1 ? "only " : "", fmt::join(passing, ", "), assumption);
 }
 
-void find_the_cause(StageRunner& runner, const Runs& runs, Swept& swept) {
-  if (!swept.smallest) return;
-  Failure& failure = *swept.smallest;
+void find_the_cause(StageRunner& runner, const Runs& runs, RunResults& results) {
+  if (!results.smallest) return;
+  Failure& failure = *results.smallest;
   if (is_worth_repeating(failure)) failure.trigger = find_trigger(runner, failure);
   if (!is_worth_repeating(failure) || shows_its_cause(failure) ||
       failure.trigger != Trigger::unknown || runs.only_case) {
-    swept.passing_blocks.clear();
+    results.passing_blocks.clear();
     return;
   }
   // Each block size has cases of its own, so one that passed may never have met this one.
-  std::erase_if(swept.passing_blocks, [&](unsigned block_size) {
+  std::erase_if(results.passing_blocks, [&](unsigned block_size) {
     if (!runner.run_session(failure.input, block_size)) return false;
     failure.failing_blocks.push_back(block_size);
     return true;
   });
-  if (cause_in_block_size(failure, swept.passing_blocks).empty()) {
+  if (cause_in_block_size(failure, results.passing_blocks).empty()) {
     corroborate(runner, runner.cases_for(runs, failure.block_size), failure);
   } else {
     drop_hints(failure);

@@ -2,7 +2,7 @@
 /// Tests what caused a failure, by changing one thing at a time, before any cause is named.
 #pragma once
 
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 
 namespace histeq {
 
@@ -15,6 +15,6 @@ std::string cause_in_block_size(const Failure& failure, const std::vector<unsign
 
 /// Sets the failure's Trigger, drops the hints and the block sizes that further runs refute, and
 /// may put a larger case in its place that shows the cause better.
-void find_the_cause(StageRunner& runner, const Runs& runs, Swept& swept);
+void find_the_cause(StageRunner& runner, const Runs& runs, RunResults& results);
 
 }  // namespace histeq

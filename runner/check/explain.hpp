@@ -2,7 +2,7 @@
 /// Turns a failed run into words.
 #pragma once
 
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 #include "runner/check/verdict.hpp"
 
 namespace histeq {

@@ -3,7 +3,7 @@
 // stage.
 #include <algorithm>
 
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 
 namespace histeq {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "common/stage/source_lines.hpp"
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 
 namespace histeq {
 namespace {

@@ -6,7 +6,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/terminal.hpp"
 #include "common/simulator/counters.hpp"
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 
 namespace histeq {
 namespace {

@@ -33,7 +33,7 @@ std::string spaced(std::string_view name);
 struct Verdict {
   Stage stage;                         ///< What was checked.
   fs::path source;                     ///< The file that was checked as that stage.
-  Status status = Status::passed;      ///< See Status.
+  Status status = Status::passed;      ///< The outcome, in a word.
   std::size_t runs = 0;                ///< Cases times block sizes, on both backends.
   std::string ran_on = {};             ///< The devices, or the one where it failed.
   std::string failing_case = {};       ///< The name of the smallest that shows the cause.

@@ -28,14 +28,14 @@ int run_autograde(const AutogradeCommand& command) {
           ? lab_of_assignment(course, root / "submission_metadata.json", hand_in, folder)
           : select_lab(course, settings.lab);
   std::vector<Grade> grades = begin_grades({hand_in}, lab, folder);
-  const Setting setting{lab, folder, sandbox, {}};
-  // The rehearsal has proved the solutions in this image. Pieces go one at a time, since a single
-  // Thrust file takes most of the default container's memory.
-  for (const Piece& piece : pieces_of(grades)) {
-    Examiner(setting).examine(piece);
+  const GradingContext context{lab, folder, sandbox, {}};
+  // The rehearsal has proved the solutions in this image. Submissions go one at a time, since a
+  // single Thrust file takes most of the default container's memory.
+  for (const Submission& submission : submissions_of(grades)) {
+    Examiner(context).examine(submission);
     // With no results, Gradescope shows that the autograder failed, and not a score.
-    if (const std::string fault = folder.load(piece).fault; !fault.empty())
-      throw KitError("{} was not graded: {}", piece.stage, fault);
+    if (const std::string fault = folder.load(submission).fault; !fault.empty())
+      throw KitError("{} was not graded: {}", submission.stage, fault);
   }
   award_points(grades, folder, false);
   write_file(results, to_gradescope(grades.front(), lab, folder));

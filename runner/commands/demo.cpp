@@ -8,9 +8,9 @@
 #include "common/base/terminal.hpp"
 #include "reference/equalize/kinds.hpp"
 #include "reference/pictures/plain.hpp"
-#include "runner/before_and_after.hpp"
 #include "runner/commands/images.hpp"
-#include "runner/output_folder.hpp"
+#include "runner/demo/before_and_after.hpp"
+#include "runner/support/output_folder.hpp"
 
 namespace histeq {
 namespace {

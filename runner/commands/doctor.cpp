@@ -7,7 +7,7 @@
 #include "common/base/text.hpp"
 #include "runner/check/checker.hpp"
 #include "runner/commands/commands.hpp"
-#include "runner/gpu_advice.hpp"
+#include "runner/support/gpu_advice.hpp"
 
 namespace histeq {
 namespace {

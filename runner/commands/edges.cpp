@@ -9,8 +9,8 @@
 #include "reference/edges/kinds.hpp"
 #include "reference/edges/overlay.hpp"
 #include "reference/pictures/plain.hpp"
+#include "runner/check/student_record.hpp"
 #include "runner/commands/images.hpp"
-#include "runner/student_record.hpp"
 
 namespace histeq {
 namespace {

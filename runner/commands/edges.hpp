@@ -1,5 +1,5 @@
 /// @file
-/// The command that draws what lab 10 finds.
+/// The command that draws the edges, lines and circles of an image.
 #pragma once
 
 #include <histeq/edges.hpp>

@@ -7,8 +7,8 @@
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
 #include "runner/equalize/engine.hpp"
+#include "runner/equalize/own_stages.hpp"
 #include "runner/equalize/tasks.hpp"
-#include "runner/own_stages.hpp"
 
 namespace histeq {
 namespace {

@@ -16,9 +16,9 @@
 #include "runner/grade/reading.hpp"
 #include "runner/grade/returning.hpp"
 #include "runner/grade/slurm.hpp"
+#include "runner/grade/speed_test.hpp"
 #include "runner/grade/summary.hpp"
 #include "runner/grade/tables.hpp"
-#include "runner/grade/track.hpp"
 
 namespace histeq {
 namespace {
@@ -96,11 +96,11 @@ std::string publish(const std::vector<Grade>& grades, const Lab& lab, const Grad
 std::string examine(const GradeCommand& command, const Machine& machine, const Lab& lab,
                     const GradingFolder& folder, std::vector<Grade>& grades) {
   if (command.slurm) {
-    grade_on_slurm(folder, pieces_of(grades), {command.tasks, command.sbatch, command.on},
+    grade_on_slurm(folder, submissions_of(grades), {command.tasks, command.sbatch, command.on},
                    command.submissions.empty() ? folder.path() : fs::path(command.submissions[0]));
   } else {
-    grade_pieces({lab, folder, isolate(command, folder), machine}, pieces_of(grades),
-                 threads_for(command));
+    grade_submissions({lab, folder, isolate(command, folder), machine}, submissions_of(grades),
+                      threads_for(command));
   }
   const std::string no_speed = why_no_speed(machine);
   award_points(grades, folder, no_speed.empty());
@@ -180,18 +180,18 @@ int run_grade(const GradeCommand& command) {
 int run_grade_task(const GradeCommand& command) {
   const GradingFolder folder(command.output);
   const std::vector<Lab> course = read_course();
-  const std::vector<Piece> pieces = share_of(folder, command.task, command.tasks);
+  const std::vector<Submission> submissions = share_of(folder, command.task, command.tasks);
   try {
     const Machine machine = choose_machine(command.on);
-    grade_pieces({select_lab(course, folder.lab()), folder, isolate(command, folder), machine},
-                 pieces, threads_for(command));
+    grade_submissions({select_lab(course, folder.lab()), folder, isolate(command, folder), machine},
+                      submissions, threads_for(command));
   } catch (const Error& error) {
     // The run that merges the results sees only the records.
-    for (const Piece& piece : pieces) {
-      Examination examination = folder.load(piece);
+    for (const Submission& submission : submissions) {
+      Examination examination = folder.load(submission);
       if (examination.simulated && !examination.awaits_speed()) continue;
       examination.fault = fmt::format("task {} failed: {}", command.task, error.what());
-      folder.save(piece, examination);
+      folder.save(submission, examination);
     }
     throw;
   }

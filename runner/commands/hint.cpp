@@ -1,7 +1,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/terminal.hpp"
+#include "runner/check/student_record.hpp"
 #include "runner/commands/commands.hpp"
-#include "runner/student_record.hpp"
 
 namespace histeq {
 

@@ -2,8 +2,8 @@
 
 #include "common/base/kit.hpp"
 #include "common/base/terminal.hpp"
+#include "runner/check/student_record.hpp"
 #include "runner/commands/commands.hpp"
-#include "runner/student_record.hpp"
 
 namespace histeq {
 

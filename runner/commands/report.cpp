@@ -8,13 +8,13 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/text.hpp"
-#include "runner/output_folder.hpp"
 #include "runner/report/changes.hpp"
 #include "runner/report/documents.hpp"
 #include "runner/report/draft.hpp"
 #include "runner/report/figures.hpp"
 #include "runner/report/statements.hpp"
 #include "runner/report/tags.hpp"
+#include "runner/support/output_folder.hpp"
 
 namespace histeq {
 namespace {
@@ -48,7 +48,7 @@ std::string measure(const ReportCommand& command, const std::vector<Lab>& course
       .json;
 }
 
-Evidence evidence_for(std::vector<Lab> course, Measurements own) {
+ReportData report_data_for(std::vector<Lab> course, Measurements own) {
   const fs::path published = kit::home() / "benchmarks/results/h100.json";
   const bool borrows = own.fact("gpu").empty() && fs::exists(published);
   return {std::move(course), std::move(own),
@@ -94,14 +94,14 @@ OutputFolder open_report_folder(const fs::path& path) {
   return {path, path / ".generated", "-earlier"};
 }
 
-void write_report(const Evidence& evidence, const Words& words, const fs::path& path) {
+void write_report(const ReportData& report_data, const Words& words, const fs::path& path) {
   const fs::path analysis = path / "analysis.md";
   if (!fs::exists(fs::symlink_status(analysis)))
     write_file(analysis, read_file(template_folder() / words.language / "analysis.md"));
-  const Draft draft = write_draft(evidence, words, read_text(analysis));
+  const Draft draft = write_draft(report_data, words, read_text(analysis));
   OutputFolder folder = open_report_folder(path);
   folder.write("report.md", draft.markdown);
-  folder.write("results.csv", to_csv(evidence.file(true)));
+  folder.write("results.csv", to_csv(report_data.file(true)));
   require_programs({"gnuplot", "pandoc", "rsvg-convert"},
                    fmt::format("\nThe results are saved. Here or on another machine, finish with\n "
                                " {} report {} -o {} --lang {}",
@@ -111,16 +111,16 @@ void write_report(const Evidence& evidence, const Words& words, const fs::path& 
   for (const auto& [name, document] : make_documents(path, draft)) folder.write(name, document);
 }
 
-void print_outcome(const Evidence& evidence, const Words& words, const fs::path& folder) {
+void print_outcome(const ReportData& report_data, const Words& words, const fs::path& folder) {
   const auto count = [&](const char* tag) {
-    return state(std::vector<std::string>{tag, "stages"}, {evidence, words});
+    return state(std::vector<std::string>{tag, "stages"}, {report_data, words});
   };
   fmt::print("Wrote {} and {}.\n{} of {} stages have results; any others are shown as missing.\n",
              display(folder / "report.html"), display(folder / "report.docx"),
              count("count_measured"), count("count_stages"));
-  if (evidence.borrowed()) {
+  if (report_data.borrowed()) {
     fmt::print("There was no GPU, so GPU times are the published ones of an {}, and say so.\n",
-               evidence.file(false).fact("gpu"));
+               report_data.file(false).fact("gpu"));
   }
   fmt::print(
       "Put your name and your analysis in {}, which is never replaced, then run\n  {} report {} -o "
@@ -142,15 +142,15 @@ int run_report(const ReportCommand& command) {
   // Before minutes of measuring, find out whether the folder can be written.
   if (measures) open_report_folder(folder);
   const std::string json = measures ? measure(command, course) : read_results_text(command.results);
-  const Evidence evidence = evidence_for(
+  const ReportData report_data = report_data_for(
       course, parse_measurements(json, measures ? "the new results" : command.results));
   if (!command.figures.empty()) {
-    write_chosen_figures(command.figures, write_draft(evidence, words, "").figures, folder);
+    write_chosen_figures(command.figures, write_draft(report_data, words, "").figures, folder);
     return 0;
   }
   write_keeping_earlier(folder / "results.json", json);
-  write_report(evidence, words, folder);
-  print_outcome(evidence, words, folder);
+  write_report(report_data, words, folder);
+  print_outcome(report_data, words, folder);
   return 0;
 }
 

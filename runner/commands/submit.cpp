@@ -2,9 +2,9 @@
 
 #include "common/base/archive.hpp"
 #include "common/base/errors.hpp"
+#include "runner/check/student_record.hpp"
 #include "runner/commands/commands.hpp"
 #include "runner/export/packing.hpp"
-#include "runner/student_record.hpp"
 
 namespace histeq {
 namespace {

@@ -5,8 +5,8 @@
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
+#include "runner/check/student_record.hpp"
 #include "runner/commands/commands.hpp"
-#include "runner/student_record.hpp"
 
 namespace histeq {
 namespace {

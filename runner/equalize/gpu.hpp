@@ -1,5 +1,5 @@
 /// @file
-/// The solutions of labs 08 and 09, run on a user's images.
+/// The fastest solutions, run on a user's images.
 #pragma once
 
 #include "benchmarks/machine.hpp"

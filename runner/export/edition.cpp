@@ -8,9 +8,9 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "runner/check/checker.hpp"
+#include "runner/check/student_record.hpp"
 #include "runner/export/update.hpp"
 #include "runner/grade/gradescope.hpp"
-#include "runner/student_record.hpp"
 
 namespace histeq {
 namespace {

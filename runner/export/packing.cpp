@@ -17,8 +17,9 @@ void pack_with_includes(const fs::path& labs, const fs::path& path, Edition& fil
   if (grade::is_litter(path) || grade::is_archive(path) ||
       path.native().size() > grade::kMostIncludeBytes)
     problem = "has a name that the grader passes over: rename it";
-  if (files.size() == grade::kMostFilesInPiece)
-    problem = fmt::format("is past the limit of {} files for a stage", grade::kMostFilesInPiece);
+  if (files.size() == grade::kMostFilesInSubmission)
+    problem =
+        fmt::format("is past the limit of {} files for a stage", grade::kMostFilesInSubmission);
   if (!problem.empty()) throw InputError("{} {}", display(labs / path), problem);
   files[path] = text;
   for (const fs::path name : quoted_includes(text)) {

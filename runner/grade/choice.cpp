@@ -37,8 +37,9 @@ std::string rubric_of(const Stage& stage) {
   return text + fmt::format(" sm_{}", stage.oldest_gpu);
 }
 
-std::string key_of(const Piece& piece, std::string text) {
-  for (const auto& [path, contents] : piece.files) text += fmt::format("\n{} {}", path, contents);
+std::string key_of(const Submission& submission, std::string text) {
+  for (const auto& [path, contents] : submission.files)
+    text += fmt::format("\n{} {}", path, contents);
   return digest(text);
 }
 
@@ -134,18 +135,19 @@ Candidates Chooser::strays(const Inventory& all, const Stage& stage) const {
 
 // A header is looked for where its name points, then anywhere, since Canvas keeps no folders.
 void Chooser::add_with_includes(const fs::path& place, const HandedFile& file, const Inventory& all,
-                                Choice& choice, Piece& piece) const {
+                                Choice& choice, Submission& submission) const {
   if (!file.problem.empty()) choice.problem = printable(file.path.string() + " " + file.problem);
-  if (piece.files.size() == kMostFilesInPiece)
+  if (submission.files.size() == kMostFilesInSubmission)
     choice.problem =
-        fmt::format("{} is made of more than {} files", choice.file, kMostFilesInPiece);
+        fmt::format("{} is made of more than {} files", choice.file, kMostFilesInSubmission);
   if (!choice.problem.empty()) return;
-  piece.files.emplace(place, file.contents);
+  submission.files.emplace(place, file.contents);
   for (const fs::path name : quoted_includes(folder_.kept(file.contents))) {
     if (!choice.problem.empty()) return;
     const fs::path target = (place.parent_path() / name).lexically_normal();
     if (target.native().size() > kMostIncludeBytes || target.is_absolute() ||
-        target.string().starts_with('.') || !target.has_filename() || piece.files.contains(target))
+        target.string().starts_with('.') || !target.has_filename() ||
+        submission.files.contains(target))
       continue;
     const fs::path beside = (file.path.parent_path() / name).lexically_normal().parent_path();
     Candidates found = all.named(name.filename());
@@ -162,22 +164,22 @@ void Chooser::add_with_includes(const fs::path& place, const HandedFile& file, c
         add_doubt(choice, fmt::format("took {}, but {} could also be meant", some_of({header.file}),
                                       some_of(header.rivals)));
       }
-      add_with_includes(target, *header.file, all, choice, piece);
+      add_with_includes(target, *header.file, all, choice, submission);
     } else if (provided_.contains(name.filename()) && name.extension() != ".cu") {
-      add_with_includes(target, provided_.at(name.filename()), all, choice, piece);
+      add_with_includes(target, provided_.at(name.filename()), all, choice, submission);
     }
   }
 }
 
 Choice Chooser::take(const HandedFile& file, const Inventory& all, const Stage& stage) const {
   Choice choice{.file = printable(file.path.string())};
-  Piece piece{stage.name, {}, ""};
-  add_with_includes(stage.id() + ".cu", file, all, choice, piece);
+  Submission submission{stage.name, {}, ""};
+  add_with_includes(stage.id() + ".cu", file, all, choice, submission);
   if (!choice.problem.empty()) return choice;
   choice.is_starter = std::ranges::all_of(
-      piece.files, [&](const auto& entry) { return is_provided(entry.second); });
-  piece.key = key_of(piece, rubrics_.at(stage.name));
-  choice.piece = std::move(piece);
+      submission.files, [&](const auto& entry) { return is_provided(entry.second); });
+  submission.key = key_of(submission, rubrics_.at(stage.name));
+  choice.submission = std::move(submission);
   return choice;
 }
 
@@ -266,13 +268,13 @@ Choices Chooser::choose(const HandIn& hand_in, const ChosenFiles& chosen) const 
   return choices;
 }
 
-Piece solution_piece(const Stage& stage, const GradingFolder& folder) {
-  Piece piece{stage.name, {}, ""};
+Submission solution_submission(const Stage& stage, const GradingFolder& folder) {
+  Submission submission{stage.name, {}, ""};
   for (const fs::path& file : source_files(stage.file(true)))
-    piece.files[file.lexically_relative(fs::canonical(kit::root() / "solutions"))] =
+    submission.files[file.lexically_relative(fs::canonical(kit::root() / "solutions"))] =
         folder.keep(read_file(file));
-  piece.key = key_of(piece, "solution");
-  return piece;
+  submission.key = key_of(submission, "solution");
+  return submission;
 }
 
 }  // namespace histeq::grade

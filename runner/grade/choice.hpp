@@ -7,19 +7,19 @@
 namespace histeq::grade {
 
 /// A stage's limit, its own file included.
-inline constexpr std::size_t kMostFilesInPiece = 64;
+inline constexpr std::size_t kMostFilesInSubmission = 64;
 
 /// The limit for a header's path, from the name of the lab's folder on.
 inline constexpr std::size_t kMostIncludeBytes = 255;
 
 /// What was found for one stage.
 struct Choice {
-  std::string file;            ///< Its path in the hand-in; empty if there is none.
-  std::optional<Piece> piece;  ///< What to examine, unless there is no file or a problem.
-  bool is_starter = false;     ///< The file is the starter, untouched.
-  std::string problem;         ///< Why no file can be used, which is for the instructor.
-  std::string note;            ///< What else could have been meant.
-  bool is_doubtful = false;    ///< So much so that the score is held, unless the stage passes.
+  std::string file;                      ///< Its path in the hand-in; empty if there is none.
+  std::optional<Submission> submission;  ///< What to examine, unless there is no file or a problem.
+  bool is_starter = false;               ///< The file is the starter, untouched.
+  std::string problem;                   ///< Why no file can be used, which is for the instructor.
+  std::string note;                      ///< What else could have been meant.
+  bool is_doubtful = false;  ///< So much so that the score is held, unless the stage passes.
 };
 
 /// What was found in one hand-in.
@@ -45,7 +45,7 @@ class Chooser {
   [[nodiscard]] Choice choose(const Inventory& all, const Stage& stage) const;
   [[nodiscard]] Choice take(const HandedFile& file, const Inventory& all, const Stage& stage) const;
   void add_with_includes(const fs::path& place, const HandedFile& file, const Inventory& all,
-                         Choice& choice, Piece& piece) const;
+                         Choice& choice, Submission& submission) const;
   [[nodiscard]] bool is_a_stage(const HandedFile& file) const;
   [[nodiscard]] bool is_provided(const std::string& contents) const;
   [[nodiscard]] bool defines(const HandedFile& file, const std::string& kind) const;
@@ -61,6 +61,6 @@ class Chooser {
 };
 
 /// A stage's solution, to be examined as a student's file would be.
-Piece solution_piece(const Stage& stage, const GradingFolder& folder);
+Submission solution_submission(const Stage& stage, const GradingFolder& folder);
 
 }  // namespace histeq::grade

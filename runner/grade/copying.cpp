@@ -61,9 +61,9 @@ std::string shape_of(const std::vector<std::string>& sources) {
   return fmt::format("{}", fmt::join(digests, ""));
 }
 
-std::vector<std::string> sources_in(const Piece& piece, const GradingFolder& folder) {
+std::vector<std::string> sources_in(const Submission& submission, const GradingFolder& folder) {
   std::vector<std::string> sources;
-  for (const auto& [path, contents] : piece.files) sources.push_back(folder.kept(contents));
+  for (const auto& [path, contents] : submission.files) sources.push_back(folder.kept(contents));
   return sources;
 }
 
@@ -135,7 +135,7 @@ void find_likenesses(std::vector<Grade>& grades, const Lab& lab, const GradingFo
   for (const Grade& grade : grades) {
     for (const StageGrade& stage : grade.stages) {
       const std::string shape =
-          stage.choice.piece ? shape_of(sources_in(*stage.choice.piece, folder)) : "";
+          stage.choice.submission ? shape_of(sources_in(*stage.choice.submission, folder)) : "";
       if (!unworked.contains(shape))
         authors[shapes[&stage] = shape].push_back({&grade, stage.stage->name});
     }
@@ -161,8 +161,8 @@ void publish_for_similarity_tools(const std::vector<Grade>& grades, const Lab& l
   const std::vector<std::string> stems = file_stems(grades);
   for (std::size_t i = 0; i < grades.size(); ++i) {
     for (const StageGrade& stage : grades[i].stages) {
-      if (stage.choice.piece && !stage.choice.is_starter)
-        write("students/" + stems[i], *stage.stage, sources_in(*stage.choice.piece, folder));
+      if (stage.choice.submission && !stage.choice.is_starter)
+        write("students/" + stems[i], *stage.stage, sources_in(*stage.choice.submission, folder));
     }
   }
   results.remove_others("similarity", names);

@@ -10,13 +10,13 @@
 namespace histeq::grade {
 
 /// A stage's file with its headers. Students who hand in the same text share one.
-struct Piece {
+struct Submission {
   std::string stage;  ///< Its name in the lab.
   /// From a path, as in `02_privatization/shared.cu`, to the name that the folder keeps it under.
   std::map<std::string, std::string> files;
   std::string key;  ///< A digest of those files and of all that they are judged by.
   std::size_t hand_in =
-      0;  ///< The first that holds it. One hand-in's pieces are timed in one process.
+      0;  ///< The first that holds it. One hand-in's submissions are timed in one process.
 };
 
 /// What the cases showed on one device.

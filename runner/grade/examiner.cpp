@@ -16,34 +16,34 @@ namespace {
 // What a file that needs more than the simulator's sm_80 is tried for, where there is no GPU.
 constexpr int kHopper = 90;
 
-// One piece, laid out in a folder of its own.
+// One submission, laid out in a folder of its own.
 class Desk {
  public:
-  Desk(const Setting& setting, const Piece& piece)
-      : setting_(setting),
-        piece_(piece),
-        stage_(setting.stage_of(piece)),
+  Desk(const GradingContext& context, const Submission& submission)
+      : context_(context),
+        submission_(submission),
+        stage_(context.stage_of(submission)),
         kind_(find_kind(stage_.kind)) {
-    for (const auto& [path, contents] : piece.files)
-      write_file(folder_.path() / path, setting.folder.kept(contents));
-    setting.sandbox.admit_to(folder_.path());
+    for (const auto& [path, contents] : submission.files)
+      write_file(folder_.path() / path, context.folder.kept(contents));
+    context.sandbox.admit_to(folder_.path());
   }
 
   Judgement simulate() {
     Verdict verdict = blank();
     if (Verdict ignored = verdict; has_gpu())
-      module_for_both_ = compile(setting_.machine.target.with_simulator(), ignored);
+      module_for_both_ = compile(context_.machine.target.with_simulator(), ignored);
     const fs::path module =
         module_for_both_.empty() ? compile(Target::simulator(), verdict) : module_for_both_;
     if (module.empty()) return judgement_of(unless_beyond_the_simulator(verdict), folder_.path());
 
     const fs::path helper = compile_helper(kind_, Target::simulator());
     StageRunner simulator(kind_, {module, 0, helper},
-                          setting_.sandbox.worker(Backend::simulator, {module, helper}));
-    bool answers_right = setting_.sweep(simulator, {}, verdict);
+                          context_.sandbox.worker(Backend::simulator, {module, helper}));
+    bool answers_right = context_.run_all(simulator, {}, verdict);
     if (Verdict ignored = verdict; verdict.status == Status::unsafe) {
       simulator.overlook_findings();
-      answers_right = setting_.sweep(simulator, {}, ignored);
+      answers_right = context_.run_all(simulator, {}, ignored);
     }
     const bool technique_right = answers_right && count(simulator, verdict, answers_right);
     Judgement judgement = judgement_of(verdict, folder_.path());
@@ -57,13 +57,13 @@ class Desk {
   [[nodiscard]] std::optional<Judgement> prepare_for_gpu() const {
     Verdict verdict = blank();
     const fs::path module =
-        module_for_both_.empty() ? compile(setting_.machine.target, verdict) : module_for_both_;
+        module_for_both_.empty() ? compile(context_.machine.target, verdict) : module_for_both_;
     if (module.empty()) return judgement_of(verdict, folder_.path());
-    write_file(setting_.module_of(piece_), read_file(module));
+    write_file(context_.module_of(submission_), read_file(module));
     return std::nullopt;
   }
 
-  [[nodiscard]] bool has_gpu() const { return setting_.machine.backend == Backend::gpu; }
+  [[nodiscard]] bool has_gpu() const { return context_.machine.backend == Backend::gpu; }
 
  private:
   [[nodiscard]] Verdict blank() const {
@@ -74,7 +74,7 @@ class Desk {
 
   fs::path compile(const Target& target, Verdict& verdict) const {
     const Compiled compiled =
-        compile_in(setting_.sandbox, folder_.path(), stage_.id() + ".cu", stage_.kind, target);
+        compile_in(context_.sandbox, folder_.path(), stage_.id() + ".cu", stage_.kind, target);
     if (compiled.module.empty()) {
       verdict.status = Status::compile_error;
       verdict.detail = compiled.messages;
@@ -87,7 +87,7 @@ class Desk {
     Verdict other = blank();
     const bool was_stopped = failed.detail.find("It was stopped") != std::string::npos;
     if (was_stopped ||
-        compile(has_gpu() ? setting_.machine.target : Target::gpu(kHopper), other).empty())
+        compile(has_gpu() ? context_.machine.target : Target::gpu(kHopper), other).empty())
       return failed;
     other.status = Status::unchecked;
     other.detail = "The file compiles for a newer GPU, but not for the simulator's sm_80.\n";
@@ -97,7 +97,7 @@ class Desk {
   // The counted case is one more that can be unsafe or wrong.
   bool count(StageRunner& simulator, Verdict& verdict, bool& answers_right) const {
     Case input = kind_.profile_case;
-    input.seed = setting_.seed(0);
+    input.seed = context_.seed(0);
     const auto [seen, failure] = simulator.count(input, stage_.block, false);
     if (failure) {
       if (verdict.status == Status::passed) explain(*failure, {}, verdict);
@@ -118,7 +118,7 @@ class Desk {
       return false;
     simulator.overlook_findings();
     Case input = kind_.profile_case;
-    input.seed = setting_.seed(0);
+    input.seed = context_.seed(0);
     for (const std::string& scene : std::set<std::string>{kind_.profile_case.scene, "photo"}) {
       input.scene = scene;
       if (simulator.count(input, stage_.block, false).second) return false;
@@ -126,8 +126,8 @@ class Desk {
     return true;
   }
 
-  const Setting& setting_;
-  const Piece& piece_;
+  const GradingContext& context_;
+  const Submission& submission_;
   const Stage& stage_;
   const Kind& kind_;
   TemporaryFolder folder_;  // On the node's own disk, and safe to name to nvcc's shell.
@@ -136,44 +136,44 @@ class Desk {
 
 }  // namespace
 
-bool Examiner::has_work(const Piece& piece) const {
-  const Examination known = setting_.folder.load(piece);
-  return !known.simulated || (setting_.machine.backend == Backend::gpu && known.awaits_speed() &&
-                              !fs::exists(setting_.module_of(piece)));
+bool Examiner::has_work(const Submission& submission) const {
+  const Examination known = context_.folder.load(submission);
+  return !known.simulated || (context_.machine.backend == Backend::gpu && known.awaits_speed() &&
+                              !fs::exists(context_.module_of(submission)));
 }
 
 void Examiner::prove(const Stage& stage) const {
   validate_rules(stage);
-  const Piece piece = solution_piece(stage, setting_.folder);
-  Desk desk(setting_, piece);
+  const Submission submission = solution_submission(stage, context_.folder);
+  Desk desk(context_, submission);
   Judgement judgement = desk.simulate();
   if (judgement.status == Status::passed && desk.has_gpu())
     judgement = desk.prepare_for_gpu().value_or(judgement);
   require_sound_solution(stage, judgement);
 }
 
-void Examiner::examine(const Piece& piece) const {
-  Examination examination = setting_.folder.load(piece);
+void Examiner::examine(const Submission& submission) const {
+  Examination examination = context_.folder.load(submission);
   examination.fault.clear();
   const auto controlled = [&](Judgement judgement) {
-    if (may_be_the_machines(judgement)) prove(setting_.stage_of(piece));
+    if (may_be_the_machines(judgement)) prove(context_.stage_of(submission));
     return judgement;
   };
   try {
-    Desk desk(setting_, piece);
+    Desk desk(context_, submission);
     if (!examination.simulated) examination.simulated = controlled(desk.simulate());
     if (desk.has_gpu() && examination.awaits_speed()) {
       // A fault and no verdict, so that it is held, and tried again on the next GPU.
       if (const std::optional<Judgement> failure = desk.prepare_for_gpu()) {
         examination.fault =
             fmt::format("it compiles for the simulator's sm_80, but not for this GPU's sm_{}\n{}",
-                        setting_.machine.gpu.architecture, failure->feedback);
+                        context_.machine.gpu.architecture, failure->feedback);
       }
     }
   } catch (const std::exception& error) {
     examination.fault = error.what();
   }
-  setting_.folder.save(piece, examination);
+  context_.folder.save(submission, examination);
 }
 
 }  // namespace histeq::grade

@@ -10,7 +10,7 @@ namespace histeq::grade {
 
 using SortedJson = nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, stage, files, key, hand_in)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Submission, stage, files, key, hand_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, status, answers_right, technique_right, mistake,
                                    feedback, ordinary_right)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, ratio, microseconds, solution_microseconds, pairs, gpu)
@@ -94,8 +94,8 @@ std::string GradingFolder::kept(const std::string& name) const {
   return read_file(state() / "files" / name);
 }
 
-Examination GradingFolder::load(const Piece& piece) const {
-  const fs::path file = state() / "examined" / (piece.key + ".json");
+Examination GradingFolder::load(const Submission& submission) const {
+  const fs::path file = state() / "examined" / (submission.key + ".json");
   Examination examination;
   if (!fs::exists(file)) return examination;
   try {
@@ -111,24 +111,24 @@ Examination GradingFolder::load(const Piece& piece) const {
   return examination;
 }
 
-void GradingFolder::save(const Piece& piece, const Examination& examination) const {
+void GradingFolder::save(const Submission& submission, const Examination& examination) const {
   SortedJson record{{"fault", examination.fault},
                     {"failed_when_timed", examination.failed_when_timed}};
   if (examination.simulated) record["simulated"] = *examination.simulated;
   if (examination.on_gpu) record["on_gpu"] = *examination.on_gpu;
   if (examination.speed) record["speed"] = *examination.speed;
-  write_json(state() / "examined" / (piece.key + ".json"), record);
+  write_json(state() / "examined" / (submission.key + ".json"), record);
 }
 
-fs::path GradingFolder::module(const Piece& piece, int architecture) const {
-  return state() / "modules" / fmt::format("{}-sm_{}.so", piece.key, architecture);
+fs::path GradingFolder::module(const Submission& submission, int architecture) const {
+  return state() / "modules" / fmt::format("{}-sm_{}.so", submission.key, architecture);
 }
 
-void GradingFolder::save_pieces(const std::vector<Piece>& pieces) const {
-  write_json(state() / "pieces.json", pieces);
+void GradingFolder::save_submissions(const std::vector<Submission>& submissions) const {
+  write_json(state() / "pieces.json", submissions);
 }
 
-std::vector<Piece> GradingFolder::load_pieces() const {
+std::vector<Submission> GradingFolder::load_submissions() const {
   return SortedJson::parse(read_file(state() / "pieces.json"));
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runner/grade/examination.hpp"
-#include "runner/output_folder.hpp"
+#include "runner/support/output_folder.hpp"
 
 namespace histeq::grade {
 
@@ -36,17 +36,17 @@ class GradingFolder {
   /// What keep() was given.
   [[nodiscard]] std::string kept(const std::string& name) const;
 
-  /// What is known of a piece, which may be nothing.
-  [[nodiscard]] Examination load(const Piece& piece) const;
+  /// What is known of a submission, which may be nothing.
+  [[nodiscard]] Examination load(const Submission& submission) const;
   /// Replaces that.
-  void save(const Piece& piece, const Examination& examination) const;
-  /// Where a piece's module waits to be timed on GPUs of one architecture.
-  [[nodiscard]] fs::path module(const Piece& piece, int architecture) const;
+  void save(const Submission& submission, const Examination& examination) const;
+  /// Where a submission's module waits to be timed on GPUs of one architecture.
+  [[nodiscard]] fs::path module(const Submission& submission, int architecture) const;
 
   /// Lists the work for the tasks of a job array.
-  void save_pieces(const std::vector<Piece>& pieces) const;
+  void save_submissions(const std::vector<Submission>& submissions) const;
   /// That list.
-  [[nodiscard]] std::vector<Piece> load_pieces() const;
+  [[nodiscard]] std::vector<Submission> load_submissions() const;
 
   /// For the grades and the pages, which the instructor may edit.
   [[nodiscard]] OutputFolder results() const;

@@ -45,8 +45,8 @@ Sign sign_of(const Lab& lab, const HandIn& hand_in, const GradingFolder& folder)
     const bool is_named =
         lower_case(fs::path(choice.file).filename()).find(stage.name) != std::string::npos;
     if (is_named) sign = std::max(sign, choice.is_starter ? Sign::untouched : Sign::file_name);
-    if (choice.is_starter || !choice.piece) continue;
-    const std::string text = folder.kept(choice.piece->files.at(stage.id() + ".cu"));
+    if (choice.is_starter || !choice.submission) continue;
+    const std::string text = folder.kept(choice.submission->files.at(stage.id() + ".cu"));
     if (text.find("void " + stage.kind + "(") != std::string::npos) return Sign::function;
   }
   return sign;

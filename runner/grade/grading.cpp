@@ -6,28 +6,29 @@
 #include "common/base/terminal.hpp"
 #include "runner/grade/examiner.hpp"
 #include "runner/grade/on_gpu.hpp"
-#include "runner/grade/track.hpp"
+#include "runner/grade/speed_test.hpp"
 
 namespace histeq::grade {
 
-void grade_pieces(const Setting& setting, const std::vector<Piece>& pieces, unsigned threads) {
-  const Examiner examiner(setting);
-  const auto awaits_gpu = [&](const Piece& piece) {
-    const Examination known = setting.folder.load(piece);
-    return setting.machine.backend == Backend::gpu && known.awaits_speed() &&
-           (!known.on_gpu || why_no_speed(setting.machine).empty());
+void grade_submissions(const GradingContext& context, const std::vector<Submission>& submissions,
+                       unsigned threads) {
+  const Examiner examiner(context);
+  const auto awaits_gpu = [&](const Submission& submission) {
+    const Examination known = context.folder.load(submission);
+    return context.machine.backend == Backend::gpu && known.awaits_speed() &&
+           (!known.on_gpu || why_no_speed(context.machine).empty());
   };
-  std::vector<Piece> waiting;
+  std::vector<Submission> waiting;
   std::set<std::string> stages;
-  for (const Piece& piece : pieces) {
-    const bool has_work = examiner.has_work(piece);
-    if (has_work) waiting.push_back(piece);
-    if (has_work || awaits_gpu(piece)) stages.insert(piece.stage);
+  for (const Submission& submission : submissions) {
+    const bool has_work = examiner.has_work(submission);
+    if (has_work) waiting.push_back(submission);
+    if (has_work || awaits_gpu(submission)) stages.insert(submission.stage);
   }
   parallel_for(
-      setting.lab.stages.size(),
+      context.lab.stages.size(),
       [&](std::size_t i) {
-        if (stages.contains(setting.lab.stages[i].name)) examiner.prove(setting.lab.stages[i]);
+        if (stages.contains(context.lab.stages[i].name)) examiner.prove(context.lab.stages[i]);
       },
       threads);
   {
@@ -41,10 +42,10 @@ void grade_pieces(const Setting& setting, const std::vector<Piece>& pieces, unsi
         threads);
   }
   waiting.clear();
-  std::ranges::copy_if(pieces, std::back_inserter(waiting), [&](const Piece& piece) {
-    return awaits_gpu(piece) && !examiner.has_work(piece);
+  std::ranges::copy_if(submissions, std::back_inserter(waiting), [&](const Submission& submission) {
+    return awaits_gpu(submission) && !examiner.has_work(submission);
   });
-  examine_on_gpu(setting, waiting);
+  examine_on_gpu(context, waiting);
 }
 
 }  // namespace histeq::grade

@@ -29,10 +29,10 @@ Original original_of(const fs::path& path) {
   Original original;
   for (const fs::path& part : path) {
     const std::string name = plain_name(part);
-    std::smatch pieces;
-    const bool matches = std::regex_match(name, pieces, numbered);
-    original.path /= matches ? pieces.str(1) + pieces.str(4) : name;
-    original.copies.push_back(std::stoi("0" + pieces.str(2) + pieces.str(3)));
+    std::smatch submissions;
+    const bool matches = std::regex_match(name, submissions, numbered);
+    original.path /= matches ? submissions.str(1) + submissions.str(4) : name;
+    original.copies.push_back(std::stoi("0" + submissions.str(2) + submissions.str(3)));
   }
   return original;
 }

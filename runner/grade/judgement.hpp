@@ -6,7 +6,7 @@
 
 namespace histeq::grade {
 
-/// Quotes no file outside `folder`, where the piece lay, and names neither it nor the seed.
+/// Quotes no file outside `folder`, where the submission lay, and names neither it nor the seed.
 /// @throws KitError if the verdict shows that the machine failed, and not the stage.
 Judgement judgement_of(Verdict verdict, const fs::path& folder);
 

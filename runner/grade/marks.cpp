@@ -13,7 +13,7 @@ namespace histeq::grade {
 namespace {
 
 Examination examination_of(const StageGrade& grade, const GradingFolder& folder) {
-  return grade.choice.piece ? folder.load(*grade.choice.piece) : Examination{};
+  return grade.choice.submission ? folder.load(*grade.choice.submission) : Examination{};
 }
 
 // A wrong answer on the GPU outweighs whatever the simulator saw.
@@ -190,23 +190,23 @@ void put_in_order(std::vector<Grade>& grades) {
   }
 }
 
-std::vector<Piece> pieces_of(const std::vector<Grade>& grades) {
-  std::vector<Piece> pieces;
+std::vector<Submission> submissions_of(const std::vector<Grade>& grades) {
+  std::vector<Submission> submissions;
   std::set<std::string> keys;
   for (const Grade& grade : grades) {
     for (const StageGrade& stage : grade.stages) {
-      const std::optional<Piece>& piece = stage.choice.piece;
-      if (piece && keys.insert(piece->key).second)
-        pieces.emplace_back(*piece).hand_in = &grade - grades.data();
+      const std::optional<Submission>& submission = stage.choice.submission;
+      if (submission && keys.insert(submission->key).second)
+        submissions.emplace_back(*submission).hand_in = &grade - grades.data();
     }
   }
-  return pieces;
+  return submissions;
 }
 
 void award_points(std::vector<Grade>& grades, const GradingFolder& folder, bool could_time) {
   const bool is_timed =
-      could_time || std::ranges::any_of(pieces_of(grades), [&](const Piece& piece) {
-        const Examination seen = folder.load(piece);
+      could_time || std::ranges::any_of(submissions_of(grades), [&](const Submission& submission) {
+        const Examination seen = folder.load(submission);
         return seen.speed || (seen.awaits_speed() && !seen.fault.empty());
       });
   for (Grade& grade : grades) {

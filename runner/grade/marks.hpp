@@ -91,8 +91,8 @@ std::vector<Grade> begin_grades(const std::vector<HandIn>& hand_ins, const Lab& 
 /// Puts grades in the order of their students, and gives each its label.
 void put_in_order(std::vector<Grade>& grades);
 
-/// Each piece that they hold, once.
-std::vector<Piece> pieces_of(const std::vector<Grade>& grades);
+/// Each submission that they hold, once.
+std::vector<Submission> submissions_of(const std::vector<Grade>& grades);
 
 /// Gives the points that the folder's records earn.
 /// `could_time` is whether this run could grade speed. An earlier one that did counts too.

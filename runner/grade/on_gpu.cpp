@@ -10,7 +10,7 @@
 #include "runner/check/explain.hpp"
 #include "runner/grade/curve.hpp"
 #include "runner/grade/judgement.hpp"
-#include "runner/grade/track.hpp"
+#include "runner/grade/speed_test.hpp"
 
 namespace histeq::grade {
 namespace {
@@ -20,10 +20,10 @@ constexpr double kWantedDoubt = 0.03;
 constexpr double kMostDoubt = 0.10;
 constexpr std::size_t kHandInsAtOnce = 8;
 
-// Making a CUDA context takes longer than grading a stage, so one hand-in's pieces share a worker
-// until something goes wrong in it.
+// Making a CUDA context takes longer than grading a stage, so one hand-in's submissions share a
+// worker until something goes wrong in it.
 struct Group {
-  std::vector<Piece> pieces;
+  std::vector<Submission> submissions;
   std::unique_ptr<Worker> worker;
 };
 
@@ -38,25 +38,26 @@ FolderLock take_turn(const Device& gpu) {
 }
 
 // A GPU in exclusive-process mode allows one worker at a time. There, none outlives its task, and
-// the solution has its round before the piece, not call by call beside it.
+// the solution has its round before the submission, not call by call beside it.
 class GpuExaminer {
  public:
-  GpuExaminer(const Setting& setting, const std::vector<Piece>& pieces) : setting_(setting) {
-    for (const Piece& piece : pieces)
-      tracks_.try_emplace(piece.stage, setting, setting.stage_of(piece));
-    const FolderLock turn = take_turn(setting.machine.gpu);
-    for (const auto& [name, track] : tracks_) prove(track);
+  GpuExaminer(const GradingContext& context, const std::vector<Submission>& submissions)
+      : context_(context) {
+    for (const Submission& submission : submissions)
+      speed_tests_.try_emplace(submission.stage, context, context.stage_of(submission));
+    const FolderLock turn = take_turn(context.machine.gpu);
+    for (const auto& [name, speed_test] : speed_tests_) prove(speed_test);
   }
 
   // Beside other groups, so only a pass counts.
   void check_in_company(Group& group) const {
     if (is_exclusive()) return;
-    for (const Piece& piece : group.pieces) {
-      Examination examination = setting_.folder.load(piece);
+    for (const Submission& submission : group.submissions) {
+      Examination examination = context_.folder.load(submission);
       if (examination.on_gpu) continue;
       try {
-        examination.on_gpu = check(piece, examination, group);
-        if (examination.on_gpu->answers_right) setting_.folder.save(piece, examination);
+        examination.on_gpu = check(submission, examination, group);
+        if (examination.on_gpu->answers_right) context_.folder.save(submission, examination);
       } catch (const KitError&) {
         group.worker.reset();  // A small GPU may not hold them all.
       }
@@ -65,17 +66,17 @@ class GpuExaminer {
   }
 
   // With the GPU to itself.
-  void finish(const Piece& piece, Group& group) {
-    Examination examination = setting_.folder.load(piece);
+  void finish(const Submission& submission, Group& group) {
+    Examination examination = context_.folder.load(submission);
     examination.fault.clear();
-    const Track& track = tracks_.at(piece.stage);
+    const SpeedTest& speed_test = speed_tests_.at(submission.stage);
     try {
       if (!examination.on_gpu) {
         group.worker.reset();
-        examination.on_gpu = controlled(track, check(piece, examination, group));
+        examination.on_gpu = controlled(speed_test, check(submission, examination, group));
       }
-      if (examination.awaits_speed() && why_no_speed(setting_.machine).empty())
-        time(piece, track, group, examination);
+      if (examination.awaits_speed() && why_no_speed(context_.machine).empty())
+        time(submission, speed_test, group, examination);
     } catch (const KitError& error) {
       examination.fault = error.what();
       group.worker.reset();
@@ -83,91 +84,99 @@ class GpuExaminer {
     }
     if (is_exclusive()) group.worker.reset();
     if (group.worker) group.worker->pause();
-    setting_.folder.save(piece, examination);
-    if (!examination.awaits_speed()) fs::remove(setting_.module_of(piece));
+    context_.folder.save(submission, examination);
+    if (!examination.awaits_speed()) fs::remove(context_.module_of(submission));
   }
 
  private:
-  [[nodiscard]] bool is_exclusive() const { return setting_.machine.gpu.is_exclusive; }
+  [[nodiscard]] bool is_exclusive() const { return context_.machine.gpu.is_exclusive; }
 
-  // With no pieces, it is for the solutions.
-  [[nodiscard]] WorkerOptions options_for(const std::vector<Piece>& pieces) const {
+  // With no submissions, it is for the solutions.
+  [[nodiscard]] WorkerOptions options_for(const std::vector<Submission>& submissions) const {
     std::vector<fs::path> modules;
-    for (const Piece& piece : pieces) {
-      if (fs::exists(setting_.module_of(piece))) modules.push_back(setting_.module_of(piece));
+    for (const Submission& submission : submissions) {
+      if (fs::exists(context_.module_of(submission)))
+        modules.push_back(context_.module_of(submission));
     }
-    for (const auto& [name, track] : tracks_)
-      modules.insert(modules.end(), {track.stopwatch, track.waiter, track.helper,
-                                     pieces.empty() ? track.solution : ""});
-    WorkerOptions options = setting_.sandbox.worker(Backend::gpu, modules);
+    for (const auto& [name, speed_test] : speed_tests_)
+      modules.insert(modules.end(), {speed_test.stopwatch, speed_test.waiter, speed_test.helper,
+                                     submissions.empty() ? speed_test.solution : ""});
+    WorkerOptions options = context_.sandbox.worker(Backend::gpu, modules);
     if (options.quota)
-      options.quota->time *= pieces.empty() ? HUGE_VAL : static_cast<double>(pieces.size());
+      options.quota->time *=
+          submissions.empty() ? HUGE_VAL : static_cast<double>(submissions.size());
     return options;
   }
 
   [[nodiscard]] Judgement judge(const Verdict& verdict) const {
     if (verdict.status == Status::unchecked) throw KitError("the GPU is busy or short of memory");
-    return judgement_of(verdict, setting_.folder.state() / "modules");
+    return judgement_of(verdict, context_.folder.state() / "modules");
   }
 
-  Judgement sweep(const Track& track, const fs::path& module, bool is_brief,
-                  const std::vector<Piece>& pieces, std::unique_ptr<Worker>& worker) const {
-    StageRunner runner(find_kind(track.stage.kind), {module, 0, track.helper}, options_for(pieces));
+  Judgement run_all(const SpeedTest& speed_test, const fs::path& module, bool is_brief,
+                    const std::vector<Submission>& submissions,
+                    std::unique_ptr<Worker>& worker) const {
+    StageRunner runner(find_kind(speed_test.stage.kind), {module, 0, speed_test.helper},
+                       options_for(submissions));
     if (worker) runner.give_back(std::move(worker));
-    Verdict verdict{.stage = track.stage, .ran_on = setting_.machine.gpu.name};
-    worker = setting_.sweep(runner, {.large = true, .is_brief = is_brief}, verdict)
+    Verdict verdict{.stage = speed_test.stage, .ran_on = context_.machine.gpu.name};
+    worker = context_.run_all(runner, {.large = true, .is_brief = is_brief}, verdict)
                  ? runner.borrow()
                  : nullptr;
     return judge(verdict);
   }
 
-  Judgement check(const Piece& piece, const Examination& examination, Group& group) const {
+  Judgement check(const Submission& submission, const Examination& examination,
+                  Group& group) const {
     const bool was_simulated = examination.simulated && examination.simulated->answers_right;
-    return sweep(tracks_.at(piece.stage), setting_.module_of(piece), was_simulated, group.pieces,
-                 group.worker);
+    return run_all(speed_tests_.at(submission.stage), context_.module_of(submission), was_simulated,
+                   group.submissions, group.worker);
   }
 
-  void prove(const Track& track) {
-    require_sound_solution(track.stage, sweep(track, track.solution, true, {}, solutions_));
+  void prove(const SpeedTest& speed_test) {
+    require_sound_solution(speed_test.stage,
+                           run_all(speed_test, speed_test.solution, true, {}, solutions_));
     if (is_exclusive()) solutions_.reset();
   }
 
-  Judgement controlled(const Track& track, Judgement judgement) {
-    if (!judgement.answers_right) prove(track);
+  Judgement controlled(const SpeedTest& speed_test, Judgement judgement) {
+    if (!judgement.answers_right) prove(speed_test);
     return judgement;
   }
 
   // Starts the group's worker, unless it has one.
-  std::optional<Failure> run_round(const Piece& piece, const Track& track, Group& group,
-                                   Times& times) {
+  std::optional<Failure> run_round(const Submission& submission, const SpeedTest& speed_test,
+                                   Group& group, Times& times) {
     if (!solutions_) solutions_ = std::make_unique<Worker>(options_for({}));
-    const double hold = track.time_hold(*solutions_);
+    const double hold = speed_test.time_hold(*solutions_);
     std::vector<Lap> ahead;
     if (is_exclusive()) {
-      while (ahead.size() < Track::kCalls)
-        ahead.push_back(track.time_solution(*solutions_, ahead.size()));
+      while (ahead.size() < SpeedTest::kCalls)
+        ahead.push_back(speed_test.time_solution(*solutions_, ahead.size()));
       solutions_.reset();
     }
     const auto solutions_lap = [&](std::size_t job) {
-      return is_exclusive() ? ahead[job] : track.time_solution(*solutions_, job);
+      return is_exclusive() ? ahead[job] : speed_test.time_solution(*solutions_, job);
     };
-    if (!group.worker) group.worker = std::make_unique<Worker>(options_for(group.pieces));
-    return track.run_round(*group.worker, setting_.module_of(piece), solutions_lap, hold, times);
+    if (!group.worker) group.worker = std::make_unique<Worker>(options_for(group.submissions));
+    return speed_test.run_round(*group.worker, context_.module_of(submission), solutions_lap, hold,
+                                times);
   }
 
-  void time(const Piece& piece, const Track& track, Group& group, Examination& examination) {
+  void time(const Submission& submission, const SpeedTest& speed_test, Group& group,
+            Examination& examination) {
     Times times;
     for (unsigned round = 0; round < kMostRounds; ++round) {
       // A process that has seen the contents cannot be given them again.
       if (round > 0 || is_exclusive()) group.worker.reset();
       const bool is_fresh = !group.worker;
-      if (const std::optional<Failure> failure = run_round(piece, track, group, times)) {
+      if (const std::optional<Failure> failure = run_round(submission, speed_test, group, times)) {
         group.worker.reset();
         if (!is_fresh) continue;  // Another stage may have spoilt the process.
-        Verdict verdict{.stage = track.stage,
-                        .ran_on = setting_.machine.gpu.name + ", while it was timed"};
+        Verdict verdict{.stage = speed_test.stage,
+                        .ran_on = context_.machine.gpu.name + ", while it was timed"};
         explain(*failure, {}, verdict);
-        examination.on_gpu = controlled(track, judge(verdict));
+        examination.on_gpu = controlled(speed_test, judge(verdict));
         examination.failed_when_timed = true;
         return;
       }
@@ -183,33 +192,34 @@ class GpuExaminer {
       throw KitError("its times stayed noisy over {} rounds: is something else using the machine?",
                      kMostRounds);
     examination.speed = {median_of(times.ratios), median_of(times.own), median_of(times.solutions),
-                         times.ratios.size(), setting_.machine.gpu.name};
+                         times.ratios.size(), context_.machine.gpu.name};
   }
 
-  const Setting& setting_;
-  std::map<std::string, Track> tracks_;
+  const GradingContext& context_;
+  std::map<std::string, SpeedTest> speed_tests_;
   std::unique_ptr<Worker> solutions_;
 };
 
 }  // namespace
 
-void examine_on_gpu(const Setting& setting, const std::vector<Piece>& pieces) {
-  if (pieces.empty()) return;
-  GpuExaminer examiner(setting, pieces);
-  Progress progress("running on the GPU", pieces.size());
-  for (auto next = pieces.begin(); next != pieces.end();) {
-    const FolderLock turn = take_turn(setting.machine.gpu);
+void examine_on_gpu(const GradingContext& context, const std::vector<Submission>& submissions) {
+  if (submissions.empty()) return;
+  GpuExaminer examiner(context, submissions);
+  Progress progress("running on the GPU", submissions.size());
+  for (auto next = submissions.begin(); next != submissions.end();) {
+    const FolderLock turn = take_turn(context.machine.gpu);
     std::vector<Group> groups;
-    while (next != pieces.end() && groups.size() < kHandInsAtOnce) {
-      const auto end = std::find_if(
-          next, pieces.end(), [&](const Piece& piece) { return piece.hand_in != next->hand_in; });
+    while (next != submissions.end() && groups.size() < kHandInsAtOnce) {
+      const auto end = std::find_if(next, submissions.end(), [&](const Submission& submission) {
+        return submission.hand_in != next->hand_in;
+      });
       groups.push_back({{std::exchange(next, end), end}, nullptr});
     }
     parallel_for(groups.size(), [&](std::size_t i) { examiner.check_in_company(groups[i]); });
     for (Group& group : groups) {
-      for (const Piece& piece : group.pieces) {
-        examiner.finish(piece, group);
-        progress.step(piece.stage);
+      for (const Submission& submission : group.submissions) {
+        examiner.finish(submission, group);
+        progress.step(submission.stage);
       }
     }
   }

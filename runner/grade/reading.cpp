@@ -53,10 +53,10 @@ std::string answers_of(const Grade& grade, const std::vector<std::string>& quest
 std::string sources_of(const Grade& grade, const GradingFolder& folder) {
   std::string text;
   for (const StageGrade& stage : grade.stages) {
-    if (!stage.choice.piece || stage.choice.is_starter) continue;
+    if (!stage.choice.submission || stage.choice.is_starter) continue;
     text += fmt::format("<h3>{}: {}, from {}</h3>\n", stage.stage->name, spaced(stage.status),
                         html_text(stage.choice.file));
-    for (const auto& [path, contents] : stage.choice.piece->files)
+    for (const auto& [path, contents] : stage.choice.submission->files)
       text +=
           fmt::format("<p>{}</p>{}\n", html_text(printable(path)), shown(folder.kept(contents)));
   }

@@ -74,37 +74,37 @@ bool is_queued(const GradingFolder& folder, const std::string& clusters) {
   return std::ranges::count(split_lines(queue.output), name) > 0;
 }
 
-bool is_finished(const GradingFolder& folder, const Piece& piece, bool wants_speed) {
-  const Examination seen = folder.load(piece);
+bool is_finished(const GradingFolder& folder, const Submission& submission, bool wants_speed) {
+  const Examination seen = folder.load(submission);
   return seen.simulated && !(wants_speed && seen.awaits_speed());
 }
 
 void await_array(const GradingFolder& folder, const std::string& clusters,
-                 std::vector<Piece> pieces, bool wants_speed) {
-  Progress progress("grading on Slurm", pieces.size());
+                 std::vector<Submission> submissions, bool wants_speed) {
+  Progress progress("grading on Slurm", submissions.size());
   for (Seconds pause{1}; is_queued(folder, clusters);
        pause = std::min(pause * 1.2, kLongestPause)) {
     std::this_thread::sleep_for(pause);
-    const std::size_t finished = std::erase_if(
-        pieces, [&](const Piece& piece) { return is_finished(folder, piece, wants_speed); });
+    const std::size_t finished = std::erase_if(submissions, [&](const Submission& submission) {
+      return is_finished(folder, submission, wants_speed);
+    });
     for (std::size_t i = 0; i < finished; ++i) progress.step("");
   }
 }
 
 std::string script(const GradingFolder& folder, const std::string& on, std::size_t tasks,
-                   const fs::path& submissions) {
+                   const fs::path& downloads) {
   return fmt::format(
-      "#!/bin/sh\nHISTEQ_ROOT={} exec {} grade-task {} --submissions {} --on {} --task "
+      "#!/bin/sh\nHISTEQ_ROOT={} exec {} grade-task {} --downloads {} --on {} --task "
       "\"$SLURM_ARRAY_TASK_ID\" --tasks {}\n",
       shell_word(kit::root().string()), shell_word((kit::programs() / "histeq").string()),
-      shell_word(folder.path().string()), shell_word(fs::absolute(submissions).string()), on,
-      tasks);
+      shell_word(folder.path().string()), shell_word(fs::absolute(downloads).string()), on, tasks);
 }
 
 }  // namespace
 
-void grade_on_slurm(const GradingFolder& folder, const std::vector<Piece>& pieces,
-                    const SlurmOptions& options, const fs::path& submissions) {
+void grade_on_slurm(const GradingFolder& folder, const std::vector<Submission>& submissions,
+                    const SlurmOptions& options, const fs::path& downloads) {
   if (!find_program("sbatch")) throw InputError("--slurm needs sbatch, which is not on the PATH");
   const bool names_a_gpu = asks_for_a_gpu(options.sbatch);
   const bool wants_speed = options.on == "gpu" || (options.on == "auto" && names_a_gpu);
@@ -117,17 +117,18 @@ void grade_on_slurm(const GradingFolder& folder, const std::vector<Piece>& piece
       is_queued(folder, earlier)) {
     fmt::print(stderr, "Waiting for the job {}, which an earlier run submitted.\n",
                job_name(folder));
-    await_array(folder, earlier, folder.load_pieces(), wants_speed);
+    await_array(folder, earlier, folder.load_submissions(), wants_speed);
   }
   fs::remove(sent_to);
-  std::vector<Piece> unfinished = pieces;
-  std::erase_if(unfinished,
-                [&](const Piece& piece) { return is_finished(folder, piece, wants_speed); });
+  std::vector<Submission> unfinished = submissions;
+  std::erase_if(unfinished, [&](const Submission& submission) {
+    return is_finished(folder, submission, wants_speed);
+  });
   if (unfinished.empty()) return;
 
   const std::size_t tasks = std::min<std::size_t>(options.tasks, unfinished.size());
-  folder.save_pieces(unfinished);
-  write_file(logs / "task.sh", script(folder, options.on, tasks, submissions));
+  folder.save_submissions(unfinished);
+  write_file(logs / "task.sh", script(folder, options.on, tasks, downloads));
   Command command{"sbatch"};
   command.insert(command.end(), options.sbatch.begin(), options.sbatch.end());
   if (wants_speed && !names_a_gpu) {
@@ -154,8 +155,8 @@ void grade_on_slurm(const GradingFolder& folder, const std::vector<Piece>& piece
   fs::remove(sent_to);
 }
 
-std::vector<Piece> share_of(const GradingFolder& folder, unsigned task, unsigned tasks) {
-  const std::vector<Piece> all = folder.load_pieces();
+std::vector<Submission> share_of(const GradingFolder& folder, unsigned task, unsigned tasks) {
+  const std::vector<Submission> all = folder.load_submissions();
   return {all.begin() + static_cast<std::ptrdiff_t>(all.size() * task / tasks),
           all.begin() + static_cast<std::ptrdiff_t>(all.size() * (task + 1) / tasks)};
 }

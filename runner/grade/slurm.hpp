@@ -17,10 +17,10 @@ struct SlurmOptions {
 /// Submits what is unfinished, and waits. If an earlier run's array is still there, that comes
 /// first.
 /// @throws InputError if Slurm refuses the job.
-void grade_on_slurm(const GradingFolder& folder, const std::vector<Piece>& pieces,
-                    const SlurmOptions& options, const fs::path& submissions);
+void grade_on_slurm(const GradingFolder& folder, const std::vector<Submission>& submissions,
+                    const SlurmOptions& options, const fs::path& downloads);
 
-/// The pieces that the folder lists for one task of `tasks`.
-std::vector<Piece> share_of(const GradingFolder& folder, unsigned task, unsigned tasks);
+/// The submissions that the folder lists for one task of `tasks`.
+std::vector<Submission> share_of(const GradingFolder& folder, unsigned task, unsigned tasks);
 
 }  // namespace histeq::grade

@@ -10,8 +10,8 @@
 #include "benchmarks/summary.hpp"
 #include "common/base/terminal.hpp"
 #include "common/base/text.hpp"
-#include "runner/report/evidence.hpp"
 #include "runner/report/markdown.hpp"
+#include "runner/report/report_data.hpp"
 
 namespace histeq::report {
 namespace {

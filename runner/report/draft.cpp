@@ -41,8 +41,8 @@ bool has_prose(std::string_view text) {
 
 class Writer {
  public:
-  Writer(const Evidence& evidence, const Words& words, const std::string& analysis)
-      : scope_{evidence, words}, analysis_(analysis) {}
+  Writer(const ReportData& report_data, const Words& words, const std::string& analysis)
+      : scope_{report_data, words}, analysis_(analysis) {}
 
   // The first pass only numbers the figures and tables, so that the second can refer ahead.
   Draft write() {
@@ -103,7 +103,7 @@ class Writer {
 
   std::string each_lab(const Node& tag) {
     std::string text;
-    for (const Lab& lab : scope_.evidence.labs()) {
+    for (const Lab& lab : scope_.report_data.labs()) {
       scope_.lab = &lab;
       text += render(tag.body);
     }
@@ -128,7 +128,7 @@ class Writer {
   }
 
   [[nodiscard]] Grid grid_of(const Node& tag, const Query& base) const {
-    return make_grid(exhibit_of(tag), base, scope_.evidence, words());
+    return make_grid(exhibit_of(tag), base, scope_.report_data, words());
   }
 
   [[nodiscard]] std::string reference(const std::string& key) const {
@@ -142,7 +142,7 @@ class Writer {
     numbers_[kind + " " + argument(tag, 1)] = number;
     std::string text = render(tag.body);
     text.erase(text.find_last_not_of(" \n") + 1);
-    if (is_measured && scope_.evidence.borrowed()) text += words().say("borrowed_caption");
+    if (is_measured && scope_.report_data.borrowed()) text += words().say("borrowed_caption");
     return words().say("caption", {number, text});
   }
 
@@ -159,7 +159,7 @@ class Writer {
                          const std::string& title) {
     while (draft_.figures.contains(name)) name += "_";
     draft_.figures[name] =
-        is_final_ ? figure_program(exhibit_of(tag), grid, title, scope_.evidence, words()) : "";
+        is_final_ ? figure_program(exhibit_of(tag), grid, title, scope_.report_data, words()) : "";
     return "figures/" + name + ".svg";
   }
 
@@ -180,7 +180,7 @@ class Writer {
     for (std::size_t count = 0; const std::string& subject : query.subjects) {
       const Grid grid = grid_of(tag, query.with({{subject}}));
       if (!grid.has_values()) continue;
-      const std::string title = label_of(subject, scope_.evidence, words()).plain();
+      const std::string title = label_of(subject, scope_.report_data, words()).plain();
       images += fmt::format("{}![]({}){{width=8.1cm}}",
                             count % 2 == 1 ? " "
                             : count > 0    ? "\n\n"
@@ -230,8 +230,8 @@ class Writer {
 
 }  // namespace
 
-Draft write_draft(const Evidence& evidence, const Words& words, const std::string& analysis) {
-  return Writer(evidence, words, analysis).write();
+Draft write_draft(const ReportData& report_data, const Words& words, const std::string& analysis) {
+  return Writer(report_data, words, analysis).write();
 }
 
 }  // namespace histeq::report

@@ -17,6 +17,6 @@ struct Draft {
 
 /// Joins the language's numbered files, with the student's `analysis` as it is.
 /// @throws InputError naming the file and the line of a faulty tag.
-Draft write_draft(const Evidence& evidence, const Words& words, const std::string& analysis);
+Draft write_draft(const ReportData& report_data, const Words& words, const std::string& analysis);
 
 }  // namespace histeq::report

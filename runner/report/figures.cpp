@@ -157,9 +157,9 @@ std::string sized_in_points(std::string svg) {
 }  // namespace
 
 std::string figure_program(const Exhibit& exhibit, const Grid& grid, const std::string& title,
-                           const Evidence& evidence, const Words& words) {
-  const bool borrowed = evidence.borrowed() && !grid.own;
-  const Measurements& file = evidence.file(grid.own);
+                           const ReportData& report_data, const Words& words) {
+  const bool borrowed = report_data.borrowed() && !grid.own;
+  const Measurements& file = report_data.file(grid.own);
   const std::string machine = shortened(file.fact(file.fact("gpu").empty() ? "cpu" : "gpu"));
   std::string program = fmt::format(
       "set encoding utf8\nborrowed = {:d}\nmachine = {}\nheadline = {}\naxis = {}\nheading = {}\n",
@@ -173,7 +173,7 @@ std::string figure_program(const Exhibit& exhibit, const Grid& grid, const std::
   }
   if (grid.has_values()) program += grid_as_data(grid, words);
   if (exhibit.script == "picture") {
-    const auto seed = static_cast<std::uint32_t>(std::stoul(evidence.file(true).fact("seed")));
+    const auto seed = static_cast<std::uint32_t>(std::stoul(report_data.file(true).fact("seed")));
     const Bytes before = make_scene("photo", kPictureSize, seed);
     program +=
         picture_as_data("before", before) + picture_as_data("after", reference::equalize(before));

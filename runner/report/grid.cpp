@@ -11,9 +11,9 @@ namespace {
 
 class Filler {
  public:
-  Filler(const Exhibit& exhibit, const Query& base, const Evidence& evidence, const Words& words,
-         const Grid& grid)
-      : exhibit_(exhibit), base_(base), evidence_(evidence), words_(words), grid_(grid) {}
+  Filler(const Exhibit& exhibit, const Query& base, const ReportData& report_data,
+         const Words& words, const Grid& grid)
+      : exhibit_(exhibit), base_(base), report_data_(report_data), words_(words), grid_(grid) {}
 
   [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const {
     const Line& line = grid_.columns[column].line;
@@ -23,17 +23,17 @@ class Filler {
     if (!cells.empty() && (column >= cells.size() || cells[column].empty())) return {"–"};
     const Query query = query_at(row, column);
     if (line.show == "idea") {
-      const Stage* stage = query.subjects.empty() ? nullptr : evidence_.stage(query.subjects[0]);
+      const Stage* stage = query.subjects.empty() ? nullptr : report_data_.stage(query.subjects[0]);
       return {stage == nullptr ? "" : idea_of(*stage, words_)};
     }
     if (const std::string& against = grid_.rows[row].line.against; !against.empty())
-      return ratio(base_.with(evidence_.parse(against, "")), query);
+      return ratio(base_.with(report_data_.parse(against, "")), query);
     if (line.show == "gain") return ratio(query_at(0, column), query);
     if (!line.over.empty()) {
       const Query of_row = base_.with(grid_.rows[row].query);
-      return ratio(query, of_row.with(evidence_.parse(line.over, "")));
+      return ratio(query, of_row.with(report_data_.parse(line.over, "")));
     }
-    const Measurement* entry = evidence_.find(query);
+    const Measurement* entry = report_data_.find(query);
     if (entry == nullptr) return {words_.say("missing")};
     if (!entry->error.empty()) return {words_.say("failed")};
     return shown(*entry, line.show);
@@ -43,7 +43,7 @@ class Filler {
   [[nodiscard]] Query query_at(std::size_t row, std::size_t column) const {
     const Query query = base_.with(grid_.rows[row].query).with(grid_.columns[column].query);
     const std::vector<std::string>& cells = grid_.rows[row].line.cells;
-    return column < cells.size() ? query.with(evidence_.parse(cells[column], "")) : query;
+    return column < cells.size() ? query.with(report_data_.parse(cells[column], "")) : query;
   }
 
   static Cell published(const std::string& text) {
@@ -52,8 +52,8 @@ class Filler {
   }
 
   [[nodiscard]] Cell ratio(const Query& above, const Query& below) const {
-    const Measurement* a = evidence_.timed(above);
-    const Measurement* b = evidence_.timed(below);
+    const Measurement* a = report_data_.timed(above);
+    const Measurement* b = report_data_.timed(below);
     if (a == nullptr || b == nullptr) return {words_.say("missing")};
     const double value = a->time() / b->time();
     return {format_number(value) + "×", value, value * (a->p25 / a->median) / (b->p75 / b->median),
@@ -90,7 +90,7 @@ class Filler {
 
   const Exhibit& exhibit_;
   const Query& base_;
-  const Evidence& evidence_;
+  const ReportData& report_data_;
   const Words& words_;
   const Grid& grid_;
 };
@@ -119,21 +119,21 @@ bool Grid::has_values() const {
       cells, [](const std::vector<Cell>& row) { return std::ranges::any_of(row, has_value); });
 }
 
-Grid make_grid(const Exhibit& exhibit, const Query& base, const Evidence& evidence,
+Grid make_grid(const Exhibit& exhibit, const Query& base, const ReportData& report_data,
                const Words& words) {
-  const Query query = evidence.parse(exhibit.of, "").with(base);
-  Grid grid{make_headers(exhibit.rows, exhibit.columns, query, evidence, words),
-            make_headers(exhibit.columns, exhibit.rows, query, evidence, words),
+  const Query query = report_data.parse(exhibit.of, "").with(base);
+  Grid grid{make_headers(exhibit.rows, exhibit.columns, query, report_data, words),
+            make_headers(exhibit.columns, exhibit.rows, query, report_data, words),
             {},
             query.own};
-  const Filler filler(exhibit, query, evidence, words, grid);
+  const Filler filler(exhibit, query, report_data, words, grid);
   for (std::size_t row = 0; row < grid.rows.size(); ++row) {
     std::vector<Cell>& cells = grid.cells.emplace_back();
     for (std::size_t column = 0; column < grid.columns.size(); ++column)
       cells.push_back(filler.cell(row, column));
     Header& header = grid.rows[row];
     if (!exhibit.ideas || header.label.code.empty() || header.query.subjects.empty()) continue;
-    if (const Stage* stage = evidence.stage(header.query.subjects[0]))
+    if (const Stage* stage = report_data.stage(header.query.subjects[0]))
       header.label.text = idea_of(*stage, words);
   }
   drop_sparse_lines(grid, exhibit.least_cells);

@@ -11,7 +11,7 @@ struct Cell {
   std::string text;             ///< For a table: the value, or that it is missing.
   std::optional<double> value;  ///< For a figure.
   double low = 0;               ///< Its spread, from the quartiles.
-  double high = 0;              ///< Likewise.
+  double high = 0;              ///< The upper end of that spread.
   bool on_cpu = false;          ///< Whether it is a CPU time.
 };
 
@@ -27,7 +27,7 @@ struct Grid {
 };
 
 /// Fills in an exhibit, starting each query from `base`. @throws InputError.
-Grid make_grid(const Exhibit& exhibit, const Query& base, const Evidence& evidence,
+Grid make_grid(const Exhibit& exhibit, const Query& base, const ReportData& report_data,
                const Words& words);
 
 /// A grid as a Markdown table, with `heading` above its rows.

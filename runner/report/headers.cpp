@@ -14,13 +14,13 @@ constexpr std::size_t kMostCounts = 4;
 
 class Expander {
  public:
-  Expander(const std::vector<Line>& across, const Query& base, const Evidence& evidence,
+  Expander(const std::vector<Line>& across, const Query& base, const ReportData& report_data,
            const Words& words)
-      : across_(across), base_(base), evidence_(evidence), words_(words) {}
+      : across_(across), base_(base), report_data_(report_data), words_(words) {}
 
   std::vector<Header> expand(const Line& line) {
     line_ = line;
-    query_ = evidence_.parse(line.of, "");
+    query_ = report_data_.parse(line.of, "");
     headers_.clear();
     static const std::map<std::string, void (Expander::*)()> rules{
         {"", &Expander::itself},      {"size", &Expander::sizes},   {"block", &Expander::blocks},
@@ -47,7 +47,7 @@ class Expander {
     } else if (line_.show.starts_with("count=")) {
       label.code = line_.show.substr(line_.show.find('=') + 1);
     } else if (!query_.subjects.empty()) {
-      label = label_of(query_.subjects.front(), evidence_, words_);
+      label = label_of(query_.subjects.front(), report_data_, words_);
     } else if (query_.size) {
       label.text = format_size(*query_.size);
     } else if (query_.scene) {
@@ -60,15 +60,16 @@ class Expander {
   [[nodiscard]] std::vector<const Measurement*> measured() const {
     std::vector<Query> queries{base_.with(query_)};
     for (const Line& line : across_) {
-      if (query_.subjects.empty()) queries.push_back(queries[0].with(evidence_.parse(line.of, "")));
+      if (query_.subjects.empty())
+        queries.push_back(queries[0].with(report_data_.parse(line.of, "")));
     }
     std::vector<const Measurement*> entries;
     for (Query& query : queries) {
       if (!query.scene && line_.each != "scene") {
-        const Measurement* usual = evidence_.find(query);
-        query.scene = usual == nullptr ? evidence_.main_scene(query.own) : usual->scene;
+        const Measurement* usual = report_data_.find(query);
+        query.scene = usual == nullptr ? report_data_.main_scene(query.own) : usual->scene;
       }
-      std::ranges::copy_if(evidence_.matches(query), std::back_inserter(entries),
+      std::ranges::copy_if(report_data_.matches(query), std::back_inserter(entries),
                            &Measurement::timed);
     }
     return entries;
@@ -92,26 +93,26 @@ class Expander {
   void scenes() {
     std::set<std::pair<bool, std::string>> scenes;
     for (const Measurement* entry : measured())
-      scenes.emplace(entry->scene != evidence_.main_scene(base_.own), entry->scene);
+      scenes.emplace(entry->scene != report_data_.main_scene(base_.own), entry->scene);
     for (const auto& [order, scene] : scenes) add(scene_label(scene), {.scene = scene});
   }
 
   void stages() {
     for (const std::string& subject : base_.with(query_).subjects) {
-      if (evidence_.stage(subject) != nullptr)
-        add(label_of(subject, evidence_, words_), {{subject}});
+      if (report_data_.stage(subject) != nullptr)
+        add(label_of(subject, report_data_, words_), {{subject}});
     }
   }
 
   // From the stage that completes the first equalizer.
   void rungs() {
     std::set<std::string> steps;
-    for (const Stage& stage : select_stages(evidence_.labs(), "")) {
+    for (const Stage& stage : select_stages(report_data_.labs(), "")) {
       const bool is_step = std::ranges::count(kPipelineKinds, stage.kind) > 0;
       if (!stage.ladder || (!is_step && stage.kind != "equalize")) continue;
       steps.insert(stage.kind);
       if (!is_step || steps.size() >= kPipelineKinds.size())
-        add(label_of(stage.id(), evidence_, words_), {.subjects = {stage.id()}, .whole = true});
+        add(label_of(stage.id(), report_data_, words_), {.subjects = {stage.id()}, .whole = true});
     }
   }
 
@@ -119,12 +120,12 @@ class Expander {
   void counts() {
     std::map<std::string, int> votes;
     for (const std::string& subject : base_.subjects) {
-      if (const Stage* stage = evidence_.stage(subject)) {
+      if (const Stage* stage = report_data_.stage(subject)) {
         for (const Rule& rule : stage->rules) ++votes[rule.count];
       }
     }
     votes.erase("instructions");
-    const std::vector<const Measurement*> entries = evidence_.matches(base_);
+    const std::vector<const Measurement*> entries = report_data_.matches(base_);
     std::erase_if(votes, [&](const auto& vote) {
       return std::ranges::all_of(entries, [&](const Measurement* entry) {
         return count_of(entry->counts, vote.first) == 0;
@@ -143,7 +144,7 @@ class Expander {
 
   const std::vector<Line>& across_;
   const Query& base_;
-  const Evidence& evidence_;
+  const ReportData& report_data_;
   const Words& words_;
   Line line_;
   Query query_;
@@ -160,8 +161,8 @@ std::string Label::markdown() const {
   return as_code(code) + (code.empty() || text.empty() ? "" : " ") + escaped(text);
 }
 
-Label label_of(const std::string& subject, const Evidence& evidence, const Words& words) {
-  if (const Stage* stage = evidence.stage(subject)) return {stage->short_id()};
+Label label_of(const std::string& subject, const ReportData& report_data, const Words& words) {
+  if (const Stage* stage = report_data.stage(subject)) return {stage->short_id()};
   const std::string text = words.get("labels." + subject, "");
   if (!text.empty()) return {"", text};
   const std::size_t slash = std::min(subject.find('/'), subject.size());
@@ -173,8 +174,9 @@ std::string idea_of(const Stage& stage, const Words& words) {
 }
 
 std::vector<Header> make_headers(const std::vector<Line>& lines, const std::vector<Line>& across,
-                                 const Query& base, const Evidence& evidence, const Words& words) {
-  Expander expander(across, base, evidence, words);
+                                 const Query& base, const ReportData& report_data,
+                                 const Words& words) {
+  Expander expander(across, base, report_data, words);
   std::vector<Header> headers;
   for (const Line& line : lines)
     std::ranges::move(expander.expand(line), std::back_inserter(headers));

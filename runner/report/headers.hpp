@@ -2,7 +2,7 @@
 /// Turns an exhibit's lines into rows and columns, from the course and the data.
 #pragma once
 
-#include "runner/report/evidence.hpp"
+#include "runner/report/report_data.hpp"
 #include "runner/report/template.hpp"
 
 namespace histeq::report {
@@ -19,11 +19,11 @@ struct Label {
 };
 
 /// A stage's short name, or the words for a peer or a floor.
-Label label_of(const std::string& subject, const Evidence& evidence, const Words& words);
+Label label_of(const std::string& subject, const ReportData& report_data, const Words& words);
 
 /// A row or a column.
 struct Header {
-  Label label;   ///< See Label.
+  Label label;   ///< What the reader sees.
   Line line;     ///< What made it.
   Query query;   ///< Its share of each cell's query.
   double x = 0;  ///< Its pixels or its block size, for a figure's axis.
@@ -32,7 +32,8 @@ struct Header {
 /// The headers for `lines`. One that stands for each size, block or scene takes those that were
 /// measured for any of the lines `across`. @throws InputError.
 std::vector<Header> make_headers(const std::vector<Line>& lines, const std::vector<Line>& across,
-                                 const Query& base, const Evidence& evidence, const Words& words);
+                                 const Query& base, const ReportData& report_data,
+                                 const Words& words);
 
 /// A stage's idea, in the report's language.
 std::string idea_of(const Stage& stage, const Words& words);

@@ -26,7 +26,7 @@ class Call : public Scope {
   [[nodiscard]] std::span<const std::string> arguments() const { return tag_.subspan(1); }
   [[nodiscard]] Query asked(std::size_t index) const { return query(word(index)); }
   [[nodiscard]] const Measurement* entry(std::size_t index) const {
-    return evidence.timed(asked(index));
+    return report_data.timed(asked(index));
   }
   // Both entries, or neither if `any_input` has led them to different inputs.
   [[nodiscard]] Both both() const {
@@ -44,7 +44,7 @@ class Call : public Scope {
     const Measurement* found = entry(index);
     if (found == nullptr && subjects.size() != 1) return missing();
     const std::string& subject = found == nullptr ? subjects[0] : found->subject;
-    Label label = label_of(subject, evidence, words);
+    Label label = label_of(subject, report_data, words);
     if (words.text.contains("names." + subject)) label = {"", words.text.at("names." + subject)};
     const bool is_part = found != nullptr && found->variant == "whole";
     return is_part ? words.say("whole_with", {label.markdown()}) : label.markdown();
@@ -63,7 +63,7 @@ class Call : public Scope {
   }
 
   [[nodiscard]] std::string fact(bool own, std::string (*show)(std::string_view)) const {
-    const std::string value = evidence.file(own).fact(word(1));
+    const std::string value = report_data.file(own).fact(word(1));
     return value.empty() ? missing() : show(value);
   }
 
@@ -72,10 +72,10 @@ class Call : public Scope {
     std::vector<std::string> names;
     for (const std::string& subject : asked(1).subjects) {
       const Measurement* found =
-          evidence.find({.subjects = {subject}, .any_input = true, .own = true});
-      if (evidence.stage(subject) != nullptr &&
+          report_data.find({.subjects = {subject}, .any_input = true, .own = true});
+      if (report_data.stage(subject) != nullptr &&
           (found != nullptr && found->error.empty()) == measured)
-        names.push_back(label_of(subject, evidence, words).markdown());
+        names.push_back(label_of(subject, report_data, words).markdown());
     }
     return names;
   }
@@ -112,9 +112,9 @@ std::string wins(const Call& call) {
   const Measurement* named = call.entry(1);
   const Query first_query =
       named == nullptr ? call.asked(1) : call.asked(1).with({{named->subject}});
-  for (const Measurement* entry : call.evidence.matches(first_query)) {
-    const Measurement* a = call.evidence.timed(first_query.with({.size = entry->size}));
-    const Measurement* b = call.evidence.timed(call.asked(2).with({.size = entry->size}));
+  for (const Measurement* entry : call.report_data.matches(first_query)) {
+    const Measurement* a = call.report_data.timed(first_query.with({.size = entry->size}));
+    const Measurement* b = call.report_data.timed(call.asked(2).with({.size = entry->size}));
     if (a != nullptr && b != nullptr) ahead[entry->size.pixels()] = {entry->size, is_faster(a, b)};
   }
   if (ahead.empty()) return incomparable(call);
@@ -131,7 +131,7 @@ std::string wins(const Call& call) {
 
 std::string repay(const Call& call) {
   return call.about([&](const Measurement& entry) {
-    const auto& all = call.evidence.file(false).frames_to_repay;
+    const auto& all = call.report_data.file(false).frames_to_repay;
     const auto found = all.find(entry.subject);
     if (found == all.end()) return call.missing();
     const std::optional<std::uint64_t>& frames = found->second;
@@ -143,10 +143,11 @@ std::string repay(const Call& call) {
 // Whether any of the subjects was timed at several block sizes.
 bool is_swept(const Call& call) {
   std::map<std::string, unsigned> blocks;
-  return std::ranges::any_of(call.evidence.matches(call.asked(1)), [&](const Measurement* entry) {
-    return entry->timed() &&
-           blocks.emplace(entry->subject, entry->block).first->second != entry->block;
-  });
+  return std::ranges::any_of(
+      call.report_data.matches(call.asked(1)), [&](const Measurement* entry) {
+        return entry->timed() &&
+               blocks.emplace(entry->subject, entry->block).first->second != entry->block;
+      });
 }
 
 // clang-format off
@@ -161,31 +162,31 @@ const std::map<std::string, std::string (*)(const Call&)>& statements() {
       {"compare", compare},
       {"wins", wins},
       {"repay", repay},
-      {"main_size", [](const Call& c) { return format_size(c.evidence.main_size()); }},
-      {"main_scene", [](const Call& c) { return as_code(c.evidence.main_scene(false)); }},
+      {"main_size", [](const Call& c) { return format_size(c.report_data.main_size()); }},
+      {"main_scene", [](const Call& c) { return as_code(c.report_data.main_scene(false)); }},
       {"fact", [](const Call& c) { return c.fact(false, escaped); }},
       {"fact_code", [](const Call& c) { return c.fact(false, as_code); }},
       {"own", [](const Call& c) { return c.fact(true, escaped); }},
       {"own_code", [](const Call& c) { return c.fact(true, as_code); }},
-      {"seed", [](const Call& c) { return c.evidence.file(true).fact("seed"); }},
-      {"date", [](const Call& c) { return escaped(fmt::format("{:.10}", c.evidence.file(true).fact("date"))); }},
+      {"seed", [](const Call& c) { return c.report_data.file(true).fact("seed"); }},
+      {"date", [](const Call& c) { return escaped(fmt::format("{:.10}", c.report_data.file(true).fact("date"))); }},
       {"count_measured", [](const Call& c) { return std::to_string(c.stages(true).size()); }},
       {"count_stages", [](const Call& c) { return std::to_string(c.stages(true).size() + c.stages(false).size()); }},
       {"list_missing", [](const Call& c) { return fmt::to_string(fmt::join(c.stages(false), c.words.say("comma"))); }},
-      {"notice", [](const Call& c) { return c.evidence.borrowed() ? c.words.say("notice", {escaped(c.evidence.file(false).fact("gpu"))}) : ""; }},
+      {"notice", [](const Call& c) { return c.report_data.borrowed() ? c.words.say("notice", {escaped(c.report_data.file(false).fact("gpu"))}) : ""; }},
   };
   return all;
 }
 
 const std::map<std::string, bool (*)(const Call&)>& conditions() {
   static const std::map<std::string, bool (*)(const Call&)> all{
-      {"has", [](const Call& c) { return std::ranges::all_of(c.arguments(), [&](auto& text) { return c.evidence.timed(c.query(text)) != nullptr; }); }},
+      {"has", [](const Call& c) { return std::ranges::all_of(c.arguments(), [&](auto& text) { return c.report_data.timed(c.query(text)) != nullptr; }); }},
       {"faster", [](const Call& c) { return std::apply(is_faster, c.both()); }},
       {"swept", is_swept},
       {"unfinished", [](const Call& c) { return !c.stages(false).empty(); }},
       {"course", [](const Call& c) { return c.stages(true).size() + c.stages(false).size() > 0; }},
-      {"borrowed", [](const Call& c) { return c.evidence.borrowed(); }},
-      {"solutions", [](const Call& c) { return c.evidence.file(true).fact("files") == "solutions"; }},
+      {"borrowed", [](const Call& c) { return c.report_data.borrowed(); }},
+      {"solutions", [](const Call& c) { return c.report_data.file(true).fact("files") == "solutions"; }},
   };
   return all;
 }

@@ -10,13 +10,13 @@ namespace histeq::report {
 
 /// What a tag is evaluated against.
 struct Scope {
-  const Evidence& evidence;  ///< The data.
-  const Words& words;        ///< The language.
-  const Lab* lab = nullptr;  ///< Inside `{{each lab}}`.
+  const ReportData& report_data;  ///< The data.
+  const Words& words;             ///< The language.
+  const Lab* lab = nullptr;       ///< Inside `{{each lab}}`.
 
   /// Reads a query. @throws InputError.
   [[nodiscard]] Query query(const std::string& text) const {
-    return evidence.parse(text, lab == nullptr ? "" : lab->name);
+    return report_data.parse(text, lab == nullptr ? "" : lab->name);
   }
 };
 

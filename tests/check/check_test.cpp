@@ -1,6 +1,9 @@
 // How `check` takes files that do something else than their job.
+#include <cmath>
 #include "common/stage/verify.hpp"
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
+
+#include "common/kind/jobs.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {
@@ -222,6 +225,29 @@ TEST(Verify, SeesEachBrokenPromise) {
   EXPECT_THAT(description({9, 1, 2, 0, 3, 4, 9}), HasSubstr("padding"));
   EXPECT_THAT(description({9, 1, 2, 9, 3, 9, 9}),
               testing::ContainsRegex("x = 1, y = 1 +4 +not written"));
+  EXPECT_THAT(description({9, 7, 2, 9, 3, 9, 9}), testing::ContainsRegex("x = 1, y = 1 +4 +9"));
+}
+
+TEST(Verify, HoldsNumbersToTheirTolerance) {
+  const auto description = [](const auto& expected, const auto& actual, Tolerance tolerance) {
+    Buffer out = kinds::output_array<std::decay_t<decltype(expected[0])>>("out", tolerance);
+    out.data = share(to_bytes(expected));
+    return verify(out, to_bytes(actual), 0, 0xcd).value_or(Mismatch{}).description;
+  };
+  using Floats = std::array<float, 2>;
+  const Floats right{100, 0};
+  const Floats one_ulp_off{std::nextafter(100.0F, 101.0F), 0};
+  EXPECT_THAT(description(right, one_ulp_off, {}), testing::ContainsRegex("100 +100.00001"));
+  EXPECT_EQ(description(right, one_ulp_off, {.relative = 1e-6}), "");
+  EXPECT_THAT(description(right, Floats{100, 1e-3}, {.relative = 0.1}), HasSubstr("1 of 2"));
+  EXPECT_EQ(description(right, Floats{100, 1e-3}, {.absolute = 1e-2}), "");
+  EXPECT_THAT(description(right, Floats{NAN, INFINITY}, {1, 1}), HasSubstr("2 of 2"));
+  EXPECT_THAT(description(Floats{NAN, INFINITY}, right, {1, 1}), HasSubstr("2 of 2"));
+  EXPECT_EQ(description(Floats{NAN, INFINITY}, Floats{-NAN, INFINITY}, {1, 1}), "");
+  using Shorts = std::array<std::int16_t, 1>;
+  EXPECT_EQ(description(Shorts{-1}, Shorts{0}, {.absolute = 1}), "");
+  EXPECT_THAT(description(Shorts{-2}, Shorts{0}, {.absolute = 1}),
+              testing::ContainsRegex(" -2 +0"));
 }
 
 }  // namespace

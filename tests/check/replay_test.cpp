@@ -1,5 +1,5 @@
 // Under a quota, as in grading, findings and counts come from a replay of the stage's calls.
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {

@@ -1,5 +1,5 @@
 // What must pass in the simulator, and which right answers must not.
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 #include "tests/support.hpp"
 
 namespace histeq {
@@ -114,8 +114,8 @@ TEST(Fusion, FitsATuringDevice) {
     StageRunner runner(find_kind(stage.kind), {compile_own(stage.file(true), stage.kind, turing)},
                        {Backend::simulator, Seconds(120), {"env", "HISTEQ_SIM_DEVICE=t4"}});
     for (const char* input : cases) {
-      const Swept swept = runner.sweep({{1024}, Case::parse(input)}, 1);
-      EXPECT_EQ(swept.smallest ? swept.smallest->outcome.describe() : "right", "right")
+      const RunResults results = runner.run_all({{1024}, Case::parse(input)}, 1);
+      EXPECT_EQ(results.smallest ? results.smallest->outcome.describe() : "right", "right")
           << name << " " << input;
     }
   }

@@ -9,11 +9,11 @@ namespace {
 
 class Choosing : public Intake {
  protected:
-  // The text of the score, if every piece were found to have this status.
+  // The text of the score, if every submission were found to have this status.
   std::string score_if(Status status, std::size_t student = 0) {
     const bool passes = status == Status::passed;
-    for (const Piece& piece : pieces_of(grades_))
-      store_.save(piece, {Judgement{status, passes, passes}});
+    for (const Submission& submission : submissions_of(grades_))
+      store_.save(submission, {Judgement{status, passes, passes}});
     std::vector<Grade> grades = grades_;
     award_points(grades, store_, false);
     return grades.at(student).total().text();
@@ -116,7 +116,7 @@ TEST_F(Choosing, TakesExactlyWhatSubmitPacked) {
     read_zip_of({{name, zipped(zip)}});
     for (const StageGrade& stage : grades_.front().stages) {
       Edition graded;
-      for (const auto& [path, contents] : stage.choice.piece.value_or(Piece()).files)
+      for (const auto& [path, contents] : stage.choice.submission.value_or(Submission()).files)
         graded[path] = store_.kept(contents);
       RC_ASSERT(graded == pack_stage(lab / (stage.stage->name + ".cu")));
     }

@@ -227,12 +227,12 @@ TEST(OlderGpu, HoldsWhatCompilesOnlyForTheSimulators) {
   auto grades = begin_grades({{.files = {{.path = "table.cu", .contents = folder.keep(source)}}}},
                              lab, folder);
   const Sandbox sandbox({}, "");
-  const Setting on_a_t4{
+  const GradingContext on_a_t4{
       lab,
       folder,
       sandbox,
       {Backend::gpu, {{"-gencode=arch=compute_75,code=sm_75"}}, {.architecture = 75}}};
-  Examiner(on_a_t4).examine(pieces_of(grades).at(0));
+  Examiner(on_a_t4).examine(submissions_of(grades).at(0));
   award_points(grades, folder, true);
   EXPECT_EQ(grades[0].total().text(), "");
   EXPECT_THAT(grades[0].holds(), testing::ElementsAre(HasSubstr("but not for this GPU's sm_75")));

@@ -52,8 +52,8 @@ class Intake : public testing::Test {
     for (const Grade& grade : grades_) {
       const Choice& choice = grade.stages[0].choice;
       lines.push_back(grade.label + ": " +
-                      (choice.piece
-                           ? store_.kept(choice.piece->files.at("02_privatization/shared.cu"))
+                      (choice.submission
+                           ? store_.kept(choice.submission->files.at("02_privatization/shared.cu"))
                            : choice.problem));
     }
     return lines;

@@ -115,7 +115,7 @@ TEST_F(Intake, TakesOnlyTheStageAndItsOwnHeaders) {
        {"leeann_1_7_lab.cuh", ""},
        {"leeann_1_8_x.cuh", ""},
        {"leeann_1_9_lab.toml", ""}});
-  EXPECT_THAT(grades_[0].stages[0].choice.piece.value_or(Piece()).files,
+  EXPECT_THAT(grades_[0].stages[0].choice.submission.value_or(Submission()).files,
               ElementsAre(testing::Key("02_privatization/bins.cuh"),
                           testing::Key("02_privatization/shared.cu")));
 }

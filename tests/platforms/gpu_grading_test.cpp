@@ -1,5 +1,5 @@
 // Grading for speed, with the simulator behind a mock GPU.
-#include "runner/grade/track.hpp"
+#include "runner/grade/speed_test.hpp"
 #include "tests/platforms/mock_gpu.hpp"
 
 namespace histeq {

@@ -14,17 +14,17 @@ namespace {
 
 using testing::ContainsRegex;
 
-Evidence evidence_of(const std::string& json, const std::string& published = "") {
+ReportData report_data_of(const std::string& json, const std::string& published = "") {
   return {read_course(), parse_measurements(json, "own"),
           published.empty() ? std::nullopt : std::optional(parse_measurements(published, "other"))};
 }
 
 std::string said(const std::vector<std::string>& tag, const std::vector<std::string>& entries) {
-  return state(tag, {evidence_of(results_json(entries)), read_words("en")});
+  return state(tag, {report_data_of(results_json(entries)), read_words("en")});
 }
 
-std::string text_of(const Evidence& evidence) {
-  return write_draft(evidence, read_words("en"), "").markdown;
+std::string text_of(const ReportData& report_data) {
+  return write_draft(report_data, read_words("en"), "").markdown;
 }
 
 TEST(Statement, AComparisonFollowsTheData) {
@@ -43,10 +43,10 @@ TEST(Statement, TheStartIsRepaidAgainstTheCpuCodeThatTheFileHas) {
       timed("07_transfers/graph/photo/3840x2160/256/frames:32", 9, "host_to_host"),
       timed("floor/phase_kernels/photo/3840x2160", 1, "host_to_host"),
       timed("floor/phase_context/photo/3840x2160", 1, "cold_start")};
-  EXPECT_THAT(text_of(evidence_of(results_json(entries))),
+  EXPECT_THAT(text_of(report_data_of(results_json(entries))),
               HasSubstr("the plain CPU code, the start"));
   entries.push_back(timed("peer/tuned_equalize_frames/photo/3840x2160/frames:32", 99, "cpu"));
-  EXPECT_THAT(text_of(evidence_of(results_json(entries))),
+  EXPECT_THAT(text_of(report_data_of(results_json(entries))),
               HasSubstr("the tuned CPU code, the start"));
 }
 
@@ -84,7 +84,7 @@ TEST(Statement, TheBreakEvenIsWhereTheGpuStaysAhead) {
 }
 
 TEST(Text, The2019SpeedUpIsGivenThreeWays) {
-  const std::string text = text_of(evidence_of(
+  const std::string text = text_of(report_data_of(
       results_json({timed("peer/2019_cpu/photo/800x534", 1000, "cpu"),
                     timed("peer/2019_kernels/photo/800x534", 10),
                     timed("peer/2019_transfers/photo/800x534/frames:1", 200, "host_to_host"),
@@ -94,7 +94,7 @@ TEST(Text, The2019SpeedUpIsGivenThreeWays) {
 }
 
 TEST(Text, UnfinishedStagesAreMissingAndANewLabNeedsNoTemplate) {
-  const std::string text = text_of(evidence_of(results_json(
+  const std::string text = text_of(report_data_of(results_json(
       {timed("02_privatization/shared/photo/3840x2160/256", 30),
        R"({"name":"02_privatization/coarsened/photo/3840x2160/256","error_message":"wrong"})",
        timed("99_extra/mine/photo/3840x2160/64", 20),
@@ -108,11 +108,11 @@ TEST(Text, UnfinishedStagesAreMissingAndANewLabNeedsNoTemplate) {
 }
 
 TEST(Text, WithoutAGpuEveryBorrowedExhibitSaysSo) {
-  const Evidence evidence =
-      evidence_of(results_json({timed("peer/cpu_equalize/photo/3840x2160", 777, "cpu")}, "",
-                               {counted("02_privatization/shared/photo/1920x1080/1024", 4242)}),
-                  read_file(published_results()));
-  const Draft draft = write_draft(evidence, read_words("en"), "");
+  const ReportData report_data =
+      report_data_of(results_json({timed("peer/cpu_equalize/photo/3840x2160", 777, "cpu")}, "",
+                                  {counted("02_privatization/shared/photo/1920x1080/1024", 4242)}),
+                     read_file(published_results()));
+  const Draft draft = write_draft(report_data, read_words("en"), "");
   EXPECT_THAT(draft.markdown, ContainsRegex("`02/shared` \\|[^\n]*4,242"));
   EXPECT_THAT(draft.markdown, HasSubstr("takes 777\u00a0µs here"));
   const std::regex own("figures/(model|tree|picture)|on this machine");
@@ -147,11 +147,11 @@ TEST(Text, ChineseMakesTheSameClaimsAsEnglish) {
 }
 
 TEST(Text, AChineseSentenceHasNoEnglishInIt) {
-  const Evidence evidence =
-      evidence_of(results_json({timed("peer/cpu_equalize/photo/8x8", 100, "cpu"),
-                                timed("peer/tuned_equalize/photo/8x8", 25, "cpu")}));
+  const ReportData report_data =
+      report_data_of(results_json({timed("peer/cpu_equalize/photo/8x8", 100, "cpu"),
+                                   timed("peer/tuned_equalize/photo/8x8", 25, "cpu")}));
   EXPECT_EQ(state(std::vector<std::string>{"compare", "peer/tuned_equalize", "peer/cpu_equalize"},
-                  {evidence, read_words("zh")}),
+                  {report_data, read_words("zh")}),
             "优化 CPU 程序（25.0\u00a0µs）的速度是朴素 CPU 程序（100\u00a0µs）的 4.00 倍");
 }
 

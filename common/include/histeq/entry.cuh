@@ -70,7 +70,7 @@ void call(void (*function)(Parameters...), const std::uintptr_t* words, const La
 
 }  // namespace histeq::detail
 
-/// See histeq::Entry.
+/// The module's histeq::Entry: it unpacks the arguments, and calls the stage's function.
 extern "C" __attribute__((visibility("default"))) void histeq_entry(const std::uintptr_t* words,
                                                                     const histeq::Launch& launch) {
   histeq::detail::call(&::HISTEQ_FUNCTION, words, launch);

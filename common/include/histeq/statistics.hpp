@@ -1,5 +1,5 @@
 /// @file
-/// What the reductions of lab 03 compute. Shared by the stages and the CPU reference.
+/// What the reductions compute. Shared by the stages and the CPU reference.
 #pragma once
 
 #include <cstddef>

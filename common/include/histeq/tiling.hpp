@@ -1,5 +1,5 @@
 /// @file
-/// How CLAHE cuts an image into tiles. Shared by the stages of lab 09 and the CPU reference.
+/// How CLAHE cuts an image into tiles. Shared by the stages and the CPU reference.
 #pragma once
 
 #include <cstddef>

@@ -18,7 +18,7 @@ enum class Standing : std::uint8_t {
 /// That folder.
 fs::path records_folder();
 
-/// See Standing.
+/// How far the student's file for a stage has come.
 Standing standing_of(const Stage& stage);
 
 /// The first of `stages` that has not passed, or null.

@@ -1,4 +1,4 @@
-#include "runner/gpu_advice.hpp"
+#include "runner/support/gpu_advice.hpp"
 
 #include <fmt/core.h>
 

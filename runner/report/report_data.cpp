@@ -1,4 +1,4 @@
-#include "runner/report/evidence.hpp"
+#include "runner/report/report_data.hpp"
 
 #include <algorithm>
 #include <set>
@@ -40,7 +40,8 @@ bool differs(const Measurement& a, const Measurement& b, Noise noise) {
          b.time() - a.time() > std::max(share * a.time(), kClockMicroseconds / a.frames);
 }
 
-Evidence::Evidence(std::vector<Lab> course, Measurements own, std::optional<Measurements> published)
+ReportData::ReportData(std::vector<Lab> course, Measurements own,
+                       std::optional<Measurements> published)
     : labs_(std::move(course)) {
   std::set<std::string> known{"peer", "floor"};
   for (const Lab& lab : labs_) known.insert(lab.name);
@@ -54,14 +55,14 @@ Evidence::Evidence(std::vector<Lab> course, Measurements own, std::optional<Meas
   if (published) add_source(std::move(*published));
 }
 
-void Evidence::add_stage(const Stage& stage) {
+void ReportData::add_stage(const Stage& stage) {
   if (!stages_.emplace(stage.id(), stage).second) return;
   auto lab = std::ranges::lower_bound(labs_, stage.lab, {}, &Lab::name);
   if (lab == labs_.end() || lab->name != stage.lab) lab = labs_.insert(lab, {stage.lab, stage.lab});
   lab->stages.push_back(stage);
 }
 
-void Evidence::add_source(Measurements file) {
+void ReportData::add_source(Measurements file) {
   Source& source = sources_.emplace_back(Source{std::move(file), {}, "photo", kHeadlineSize});
   std::map<std::string, int> scenes;
   std::map<std::string, std::map<std::pair<unsigned, unsigned>, int>> sizes_by_scene;
@@ -79,13 +80,13 @@ void Evidence::add_source(Measurements file) {
     std::tie(source.size.width, source.size.height) = most_often(sizes);
 }
 
-const Stage* Evidence::stage(const std::string& subject) const {
+const Stage* ReportData::stage(const std::string& subject) const {
   const auto found = stages_.find(subject);
   return found == stages_.end() ? nullptr : &found->second;
 }
 
 // A word that names nothing stands for itself, and so for a measurement that is missing.
-std::vector<std::string> Evidence::subjects_named(const std::string& word) const {
+std::vector<std::string> ReportData::subjects_named(const std::string& word) const {
   std::vector<std::string> subjects;
   for (const Lab& lab : labs_) {
     const std::string number = lab.name.substr(0, lab.name.find('_'));
@@ -99,7 +100,7 @@ std::vector<std::string> Evidence::subjects_named(const std::string& word) const
   return subjects.empty() ? std::vector{word} : subjects;
 }
 
-Query Evidence::parse(std::string_view text, const std::string& lab) const {
+Query ReportData::parse(std::string_view text, const std::string& lab) const {
   static const std::map<std::string, bool Query::*> flags{{"whole", &Query::whole},
                                                           {"best_block", &Query::best_block},
                                                           {"any_input", &Query::any_input},
@@ -126,7 +127,7 @@ Query Evidence::parse(std::string_view text, const std::string& lab) const {
   return query;
 }
 
-std::vector<const Measurement*> Evidence::matches(const Query& query) const {
+std::vector<const Measurement*> ReportData::matches(const Query& query) const {
   const Source& from = source(query.own);
   std::vector<const Measurement*> found;
   for (const std::string& subject : query.subjects) {
@@ -147,7 +148,7 @@ std::vector<const Measurement*> Evidence::matches(const Query& query) const {
   return found;
 }
 
-const Measurement* Evidence::find(const Query& query) const {
+const Measurement* ReportData::find(const Query& query) const {
   const Source& from = source(query.own);
   const auto is_off_scene = [&](const Measurement* entry) {
     return !query.scene && entry->scene != from.scene;
@@ -172,7 +173,7 @@ const Measurement* Evidence::find(const Query& query) const {
   return found.empty() ? nullptr : std::ranges::min(found, {}, rank);
 }
 
-const Measurement* Evidence::timed(const Query& query) const {
+const Measurement* ReportData::timed(const Query& query) const {
   const Measurement* entry = find(query);
   return entry != nullptr && entry->timed() ? entry : nullptr;
 }

@@ -23,7 +23,7 @@ struct Failure {
   bool on_second_call = false;                ///< The session's first call was right.
   Outcome outcome;                            ///< What came of it.
   std::string shape;                          ///< What the wrong answer suggests, if there is one.
-  Trigger trigger = Trigger::unknown;         ///< See Trigger.
+  Trigger trigger = Trigger::unknown;         ///< What it depends on.
   std::vector<unsigned> failing_blocks = {};  ///< All the block sizes that are known to fail.
 
   /// What the simulator saw.
@@ -36,14 +36,14 @@ struct Failure {
 struct Runs {
   std::vector<unsigned> blocks;       ///< The first is run thoroughly.
   std::optional<Case> only_case;      ///< In place of the kind's cases.
-  bool large = false;                 ///< See Coverage.
+  bool large = false;                 ///< Add the cases that only a GPU runs in good time.
   std::uint32_t seed = kDefaultSeed;  ///< For the cases, and the orders in which blocks run.
   /// Give the blocks after the first only those large cases that the simulator does not get.
   bool is_brief = false;
 };
 
 /// What the runs came to.
-struct Swept {
+struct RunResults {
   std::size_t runs = 0;                  ///< How many were made.
   std::optional<Failure> smallest;       ///< The smallest failure that shows its cause.
   std::vector<unsigned> passing_blocks;  ///< Those that pass their own cases, and that one.
@@ -54,7 +54,7 @@ struct Swept {
 struct Habits {
   /// For each case and each `launch.block_size`, the sizes of the blocks that it launched.
   std::map<std::string, std::map<unsigned, std::set<unsigned>>> block_sizes;
-  bool needs_sm_80 = false;            ///< See Launches.
+  bool needs_sm_80 = false;            ///< It uses instructions that older GPUs may lack.
   std::optional<Finding> failed_call;  ///< One that did no harm, and whose error was cleared.
   std::string narrow_grid;  ///< A sentence, if it leaves much of a real GPU idle on a large case.
 
@@ -69,7 +69,7 @@ inline constexpr const char* kBlockSizesCount = "block_sizes";
 /// How StageRunner::run_session() varies.
 struct Variation {
   bool shuffles = true;     ///< The second call runs its blocks and warps in another order.
-  bool is_eager = false;    ///< See Simulation.
+  bool is_eager = false;    ///< The simulator does all work as soon as it is queued.
   bool runs_again = false;  ///< If the stage holds memory, another session shows if it frees that.
 };
 
@@ -82,7 +82,7 @@ class StageRunner {
 
   /// Each block size runs its cases from small to large, until one fails. Further runs then test
   /// what caused that. If none fails, the simulator goes on to the kind's large cases.
-  Swept sweep(const Runs& runs, unsigned threads);
+  RunResults run_all(const Runs& runs, unsigned threads);
 
   /// One call, for the simulator's counts. A stage that keeps state is warmed up first.
   std::pair<Observations, std::optional<Failure>> count(const Case& input, unsigned block_size,
@@ -120,7 +120,7 @@ class StageRunner {
   [[nodiscard]] const Habits& habits() const { return habits_; }
 
  private:
-  Swept run_cases(const Runs& runs, unsigned threads);
+  RunResults run_cases(const Runs& runs, unsigned threads);
   std::optional<Failure> run_large_cases(const Runs& runs);
   void note_failed_call(Observations seen);
   void finish(Failure& failure) const;

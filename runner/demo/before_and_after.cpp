@@ -1,4 +1,4 @@
-#include "runner/before_and_after.hpp"
+#include "runner/demo/before_and_after.hpp"
 
 #include <algorithm>
 #include <array>

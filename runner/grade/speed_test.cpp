@@ -1,4 +1,4 @@
-#include "runner/grade/track.hpp"
+#include "runner/grade/speed_test.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -37,14 +37,14 @@ std::pair<Outcome, double> clocked_call(Worker& worker, const Job& job,
 }  // namespace
 
 // The solution's call shows what the copies cost. Beyond those, only the hold goes unreported.
-void Times::add(Lap piece, Lap solution, double hold) {
-  own.push_back(piece.reported);
+void Times::add(Lap submission, Lap solution, double hold) {
+  own.push_back(submission.reported);
   solutions.push_back(solution.reported);
-  ratios.push_back(piece.reported / solution.reported);
-  seen.push_back(piece.seen);
+  ratios.push_back(submission.reported / solution.reported);
+  seen.push_back(submission.seen);
   const double copies = solution.seen - solution.reported;
-  const double most = piece.reported + (1 + kClockSlack) * (copies + hold);
-  unexplained.push_back(std::max(piece.seen - most, piece.reported - piece.seen));
+  const double most = submission.reported + (1 + kClockSlack) * (copies + hold);
+  unexplained.push_back(std::max(submission.seen - most, submission.reported - submission.seen));
 }
 
 bool Times::is_contradicted() const { return median_of(unexplained) > 0; }
@@ -56,25 +56,25 @@ std::string why_no_speed(const Machine& machine) {
   return "";
 }
 
-Track::Track(const Setting& setting, const Stage& stage)
+SpeedTest::SpeedTest(const GradingContext& context, const Stage& stage)
     : stage(stage),
-      solution(setting.module_of(solution_piece(stage, setting.folder))),
-      helper(compile_helper(find_kind(stage.kind), setting.machine.target)),
-      stopwatch(compile_own(kit::home() / "benchmarks/stopwatch.cu", "", setting.machine.target)),
-      waiter(compile_own(kit::home() / "benchmarks/wait.cu", "", setting.machine.target)),
+      solution(context.module_of(solution_submission(stage, context.folder))),
+      helper(compile_helper(find_kind(stage.kind), context.machine.target)),
+      stopwatch(compile_own(kit::home() / "benchmarks/stopwatch.cu", "", context.machine.target)),
+      waiter(compile_own(kit::home() / "benchmarks/wait.cu", "", context.machine.target)),
       input_(timed_case(find_kind(stage.kind))),
       jobs_(kCalls) {
-  const std::size_t first_seed = 1 + kCalls * (&stage - setting.lab.stages.data());
+  const std::size_t first_seed = 1 + kCalls * (&stage - context.lab.stages.data());
   parallel_for(kCalls, [&](std::size_t i) {
     Case seeded = input_;
-    seeded.seed = setting.seed(first_seed + i);
+    seeded.seed = context.seed(first_seed + i);
     jobs_[i] = find_kind(stage.kind).make(seeded);
   });
 }
 
 // Changing the input gains nothing when the next call has another, so one look at it is enough.
-std::pair<Outcome, double> Track::call(Worker& worker, const fs::path& module,
-                                       std::size_t job) const {
+std::pair<Outcome, double> SpeedTest::call(Worker& worker, const fs::path& module,
+                                           std::size_t job) const {
   return clocked_call(worker, with_parts(jobs_[job], {{module, stage.block, helper}}),
                       {.new_session = job == 0,
                        .verify_inputs = module != solution && job == kCalls - 1,
@@ -82,7 +82,7 @@ std::pair<Outcome, double> Track::call(Worker& worker, const fs::path& module,
                        .for_marks = true});
 }
 
-double Track::time_hold(Worker& worker) const {
+double SpeedTest::time_hold(Worker& worker) const {
   const Job job{{{"unused", Role::input, std::make_shared<const Bytes>(1)}}, {{{}, waiter}}};
   double least = HUGE_VAL;
   for (int i = 0; i < 3; ++i) {
@@ -95,16 +95,16 @@ double Track::time_hold(Worker& worker) const {
   return least;
 }
 
-Lap Track::time_solution(Worker& worker, std::size_t job) const {
+Lap SpeedTest::time_solution(Worker& worker, std::size_t job) const {
   const auto [outcome, seen] = call(worker, solution, job);
   if (!outcome.clean())
     throw KitError("the solution failed while it was timed: {}", outcome.describe());
   return {outcome.reply.microseconds.at(0), seen};
 }
 
-std::optional<Failure> Track::run_round(Worker& worker, const fs::path& module,
-                                        const std::function<Lap(std::size_t)>& solutions_lap,
-                                        double hold, Times& times) const {
+std::optional<Failure> SpeedTest::run_round(Worker& worker, const fs::path& module,
+                                            const std::function<Lap(std::size_t)>& solutions_lap,
+                                            double hold, Times& times) const {
   for (std::size_t job = 0; job < kCalls; ++job) {
     const Lap theirs = solutions_lap(job);
     const auto [own, seen] = call(worker, module, job);

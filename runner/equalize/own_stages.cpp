@@ -1,4 +1,4 @@
-#include "runner/own_stages.hpp"
+#include "runner/equalize/own_stages.hpp"
 
 #include <algorithm>
 
@@ -8,8 +8,8 @@
 #include "reference/clahe/kinds.hpp"
 #include "reference/colour/kinds.hpp"
 #include "reference/deep/kinds.hpp"
+#include "runner/check/student_record.hpp"
 #include "runner/equalize/gpu.hpp"
-#include "runner/student_record.hpp"
 
 namespace histeq {
 namespace {

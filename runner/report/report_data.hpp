@@ -35,10 +35,10 @@ inline constexpr Noise kBetweenRuns{0.10, 0.50};  ///< For two results files.
 bool differs(const Measurement& a, const Measurement& b, Noise noise);
 
 /// A results file, the course, and the published results if that file has no GPU.
-class Evidence {
+class ReportData {
  public:
   /// Labs that only the results know are added to the course.
-  Evidence(std::vector<Lab> course, Measurements own, std::optional<Measurements> published);
+  ReportData(std::vector<Lab> course, Measurements own, std::optional<Measurements> published);
 
   /// Whether GPU times are another machine's.
   [[nodiscard]] bool borrowed() const { return sources_.size() > 1; }

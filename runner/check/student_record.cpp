@@ -1,4 +1,4 @@
-#include "runner/student_record.hpp"
+#include "runner/check/student_record.hpp"
 
 #include <algorithm>
 

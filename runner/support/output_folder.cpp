@@ -1,4 +1,4 @@
-#include "runner/output_folder.hpp"
+#include "runner/support/output_folder.hpp"
 
 #include <cerrno>
 #include <cstring>

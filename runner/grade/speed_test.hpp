@@ -1,8 +1,8 @@
 /// @file
-/// What one stage is timed on, and a round of calls by a piece and the solution in turn.
+/// What one stage is timed on, and a round of calls by a submission and the solution in turn.
 #pragma once
 
-#include "runner/grade/setting.hpp"
+#include "runner/grade/context.hpp"
 
 namespace histeq::grade {
 
@@ -14,27 +14,28 @@ struct Lap {
 
 /// Microseconds, pair by pair.
 struct Times {
-  std::vector<double> own;          ///< The piece's.
-  std::vector<double> solutions;    ///< The solution's.
-  std::vector<double> ratios;       ///< The first over the second.
-  std::vector<double> seen;         ///< The piece's calls, by the grader's clock.
-  std::vector<double> unexplained;  ///< Above 0 where that does not fit what the piece reported.
+  std::vector<double> own;        ///< The submission's.
+  std::vector<double> solutions;  ///< The solution's.
+  std::vector<double> ratios;     ///< The first over the second.
+  std::vector<double> seen;       ///< The submission's calls, by the grader's clock.
+  std::vector<double>
+      unexplained;  ///< Above 0 where that does not fit what the submission reported.
 
-  /// Adds a pair. `hold` is what Track::time_hold() gave.
-  void add(Lap piece, Lap solution, double hold);
+  /// Adds a pair. `hold` is what SpeedTest::time_hold() gave.
+  void add(Lap submission, Lap solution, double hold);
 
-  /// Whether the grader's clock contradicts most of what the piece reported.
+  /// Whether the grader's clock contradicts most of what the submission reported.
   [[nodiscard]] bool is_contradicted() const;
 };
 
 /// Every call of a round has other content, and no two stages share any.
-class Track {
+class SpeedTest {
  public:
   /// In a round: one to load the module and make what the stage keeps, then those that count.
   static constexpr std::size_t kCalls = 1 + 7;
 
-  /// Makes the jobs. `stage` must be an element of the setting's lab.
-  Track(const Setting& setting, const Stage& stage);
+  /// Makes the jobs. `stage` must be an element of the context's lab.
+  SpeedTest(const GradingContext& context, const Stage& stage);
 
   const Stage& stage;  ///< What it is for.
   fs::path solution;   ///< The solution's module.
@@ -50,12 +51,12 @@ class Track {
   [[nodiscard]] Lap time_solution(Worker& worker, std::size_t job) const;
 
   /// Adds a round to `times`, or gives the call that failed.
-  /// @param worker must not have run one on this track before.
-  /// @param module the piece's.
-  /// @param solutions_lap is asked ahead of each of the piece's calls.
+  /// @param worker must not have run one on this test before.
+  /// @param module the submission's.
+  /// @param solutions_lap is asked ahead of each of the submission's calls.
   /// @param hold what time_hold() gave.
   /// @param times what earlier rounds left.
-  /// @throws KitError if the piece cannot be timed fairly.
+  /// @throws KitError if the submission cannot be timed fairly.
   std::optional<Failure> run_round(Worker& worker, const fs::path& module,
                                    const std::function<Lap(std::size_t)>& solutions_lap,
                                    double hold, Times& times) const;

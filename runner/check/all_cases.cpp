@@ -1,4 +1,4 @@
-#include "runner/check/sweep.hpp"
+#include "runner/check/stage_runner.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -10,7 +10,7 @@ namespace histeq {
 namespace {
 
 // Trying other block sizes would only take long to say the same.
-bool ends_the_sweep(const Failure& failure) {
+bool ends_the_runs(const Failure& failure) {
   const Ending ending = failure.outcome.reply.ending;
   return ending == Ending::not_started || ending == Ending::timed_out ||
          ending == Ending::unloadable ||
@@ -52,12 +52,12 @@ std::vector<Case> StageRunner::cases_for(const Runs& runs, unsigned block_size) 
   return cases;
 }
 
-Swept StageRunner::run_cases(const Runs& runs, unsigned threads) {
-  Swept swept;
+RunResults StageRunner::run_cases(const Runs& runs, unsigned threads) {
+  RunResults results;
   const unsigned usual = runs.blocks.front();
-  swept.smallest = run_session(cases_for(runs, usual).front(), usual, {.runs_again = true},
-                               runs.only_case ? &swept.output : nullptr);
-  if (swept.smallest && ends_the_sweep(*swept.smallest)) return swept;
+  results.smallest = run_session(cases_for(runs, usual).front(), usual, {.runs_again = true},
+                                 runs.only_case ? &results.output : nullptr);
+  if (results.smallest && ends_the_runs(*results.smallest)) return results;
 
   std::vector<std::optional<Failure>> failures(runs.blocks.size());
   std::atomic<std::size_t> made = 0;
@@ -71,38 +71,38 @@ Swept StageRunner::run_cases(const Runs& runs, unsigned threads) {
           keep_the_better(kept, run_session(input, runs.blocks[i]));
           ++made;
         }
-        if (kept && ends_the_sweep(*kept) && i < last_needed) last_needed = i;
+        if (kept && ends_the_runs(*kept) && i < last_needed) last_needed = i;
       },
       threads);
 
-  swept.runs = made;
+  results.runs = made;
   std::vector<unsigned> failing;
   for (std::size_t i = 0; i < failures.size(); ++i) {
     const std::optional<Failure>& failure = failures[i];
-    (failure ? failing : swept.passing_blocks).push_back(runs.blocks[i]);
-    keep_the_better(swept.smallest, failure);
+    (failure ? failing : results.passing_blocks).push_back(runs.blocks[i]);
+    keep_the_better(results.smallest, failure);
     // How far the other block sizes got depends on the threads.
-    if (failure && ends_the_sweep(*failure)) {
-      swept.passing_blocks.clear();
+    if (failure && ends_the_runs(*failure)) {
+      results.passing_blocks.clear();
       break;
     }
   }
-  std::ranges::sort(swept.passing_blocks);
-  if (swept.smallest) swept.smallest->failing_blocks = std::move(failing);
-  return swept;
+  std::ranges::sort(results.passing_blocks);
+  if (results.smallest) results.smallest->failing_blocks = std::move(failing);
+  return results;
 }
 
-Swept StageRunner::sweep(const Runs& runs, unsigned threads) {
+RunResults StageRunner::run_all(const Runs& runs, unsigned threads) {
   const bool is_large = is_simulated() && runs.only_case && is_large_case(kind_, *runs.only_case);
-  Swept swept = is_large ? Swept{runs.blocks.size()} : run_cases(runs, threads);
-  if (swept.smallest) {
-    find_the_cause(*this, runs, swept);
+  RunResults results = is_large ? RunResults{runs.blocks.size()} : run_cases(runs, threads);
+  if (results.smallest) {
+    find_the_cause(*this, runs, results);
   } else if (is_large || (is_simulated() && !runs.only_case)) {
-    swept.smallest = run_large_cases(runs);
-    swept.passing_blocks.clear();
+    results.smallest = run_large_cases(runs);
+    results.passing_blocks.clear();
   }
-  if (swept.smallest) finish(*swept.smallest);
-  return swept;
+  if (results.smallest) finish(*results.smallest);
+  return results;
 }
 
 }  // namespace histeq
