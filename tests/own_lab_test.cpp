@@ -54,10 +54,12 @@ TEST_F(OwnLab, GoesThroughEveryCommand) {
   write_file(course / "class/ann/tiled.cu", read_file(solution));
   write_file(course / "class/bob/tiled.cu", replaced(read_file(solution), "sum = bias", "sum = 0"));
   const std::string graded = output_of({"grade", "class", "--lab", "12", "-o", "grades"});
-  EXPECT_THAT(read_file(course / "grades/grades.csv"), ContainsRegex("ann.*bob")) << graded;
+  EXPECT_THAT(read_file(course / "grades/grades.csv"),
+              ContainsRegex("ann[^\n]*,passed,.*bob[^\n]*,wrong_answer,"))
+      << graded;
 
   EXPECT_THAT(output_of({"report", "results.json", "-o", "report"}), HasSubstr("report"));
-  EXPECT_THAT(read_file(course / "report/report.html"), HasSubstr("12_convolution/tiled"));
+  EXPECT_THAT(read_file(course / "report/report.html"), HasSubstr("12/tiled"));
 
   EXPECT_THAT(output_of({"export", "handout", "-o", "handout"}), HasSubstr("handout"));
   EXPECT_FALSE(fs::exists(course / "handout/solutions"));
@@ -66,6 +68,21 @@ TEST_F(OwnLab, GoesThroughEveryCommand) {
                  course / "handout")
           .status,
       0);
+}
+
+TEST_F(OwnLab, WorksWithAnInstalledKit) {
+  const fs::path prefix = course / "prefix";
+  ASSERT_TRUE(run({HISTEQ_CMAKE, "--install", kit::programs().parent_path(), "--component",
+                   "runner", "--prefix", prefix},
+                  Seconds(120))
+                  .succeeded);
+  const Finished checked =
+      run({"env", "CUDA_VISIBLE_DEVICES=", "HISTEQ_ROOT=" + course.string(),
+           "XDG_CACHE_HOME=" + (course / "cache").string(), prefix / "bin/histeq", "check", "12",
+           "--solutions", "--case", "9x9/noise"},
+          Seconds(300));
+  EXPECT_TRUE(checked.succeeded) << checked.output;
+  EXPECT_TRUE(fs::exists(course / "cache/histeq/kinds"));
 }
 
 TEST_F(OwnLab, NeedsItsToleranceAndShowsWrongValuesAsFloats) {

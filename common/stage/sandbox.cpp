@@ -71,7 +71,7 @@ Command gpu_mounts() {
 Sandbox::Sandbox(std::vector<fs::path> secrets, std::string user)
     : secrets_(std::move(secrets)), user_(std::move(user)) {
   for (const char* answers : {"solutions", "tests", ".git"})
-    secrets_.push_back(kit::root() / answers);
+    secrets_.insert(secrets_.end(), {kit::root() / answers, kit::home() / answers});
   std::erase_if(secrets_, [](const fs::path& path) { return !fs::exists(path); });
   for (fs::path& secret : secrets_) secret = fs::canonical(secret);
   if (user_.empty() && !find_program("bwrap"))
@@ -93,8 +93,8 @@ Command Sandbox::mounts(const View& view) const {
   for (const fs::path& path : system_paths()) is_shown[path] = true;
   std::vector<fs::path> hidden = secrets_;
   // Another copy of the kit may be installed.
-  hidden.insert(hidden.end(),
-                {kit::root(), "/usr/share", "/usr/src", "/usr/local/share", "/usr/local/src"});
+  hidden.insert(hidden.end(), {kit::root(), kit::home(), "/usr/share", "/usr/src",
+                               "/usr/local/share", "/usr/local/src"});
   for (const fs::path& path : hidden) {
     if (fs::exists(path)) is_shown[path] = false;
   }

@@ -95,7 +95,7 @@ void await_array(const GradingFolder& folder, const std::string& clusters,
 std::string script(const GradingFolder& folder, const std::string& on, std::size_t tasks,
                    const fs::path& downloads) {
   return fmt::format(
-      "#!/bin/sh\nHISTEQ_ROOT={} exec {} grade-task {} --downloads {} --on {} --task "
+      "#!/bin/sh\nHISTEQ_ROOT={} exec {} grade-task {} --submissions {} --on {} --task "
       "\"$SLURM_ARRAY_TASK_ID\" --tasks {}\n",
       shell_word(kit::root().string()), shell_word((kit::programs() / "histeq").string()),
       shell_word(folder.path().string()), shell_word(fs::absolute(downloads).string()), on, tasks);

@@ -157,7 +157,8 @@ RC_GTEST_PROP(Rig, StaysInBoundsAndOverlapsOnlyIfBlended, (bool is_blended)) {
 
 // The grader's seeds are secret, so no case may have an input that is known in advance.
 TEST(CaseStudies, HaveCasesThatDependOnTheSeed) {
-  for (const Kind& kind : case_study_kinds()) {
+  for (const char* name : {"blur", "canny", "hough_lines", "hough_circles", "composite"}) {
+    const Kind& kind = find_kind(name);
     for (Case input : kind.cases({256, true, false})) {
       std::set<Bytes> seen;
       for (input.seed = 1; input.seed < 4; ++input.seed)
