@@ -92,7 +92,9 @@ class Planner {
     }
     std::ranges::stable_sort(trials_, {}, [&](const Trial& trial) {
       const Case& input = trial.input;
-      return std::tuple(input.size.pixels(), input.size.width, input.scene, input.repeat,
+      const std::string scene =
+          input.scene.substr(0, input.scene.size() - trial.scenario.scene_label.size());
+      return std::tuple(input.size.pixels(), input.size.width, scene, input.repeat,
                         std::ranges::find(makers, trial.make) - makers.begin());
     });
     return std::move(trials_);
