@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned kMostFrames = 100'000;
 
 template <class Number>
-bool read_number(std::string_view text, Number& number, Number least, Number most) {
+bool read_number(const std::string& text, Number& number, Number least, Number most) {
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number);
   return error == std::errc{} && stop == end && number >= least && number <= most;
