@@ -91,7 +91,7 @@ std::string diagnose_table(const Job& job, Actual actual, std::uint8_t poison) {
 
 std::string diagnose_apply(const Job& job, Actual actual, std::uint8_t poison) {
   if (std::ranges::equal(actual, input_of(job))) return "The pixels were copied, not looked up.";
-  const std::string skipped = unwritten(expected_of(job), actual, poison);
+  std::string skipped = unwritten(expected_of(job), actual, poison);
   if (!skipped.empty()) return skipped;
   return levels_used(input_of(job), actual).empty()
              ? kEqualPixelsDiffer
