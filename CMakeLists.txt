@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(histeq VERSION 0.2.1 LANGUAGES CXX)
+project(histeq VERSION 0.3.0 LANGUAGES CXX)
 
 option(HISTEQ_BUILD_TESTS "Build the kit's own tests" OFF)
 option(HISTEQ_SANITIZE "Build with ASan and UBSan, and only the tests that parse files" OFF)

@@ -97,8 +97,10 @@ RunResults StageRunner::run_all(const Runs& runs, unsigned threads) {
   RunResults results = is_large ? RunResults{runs.blocks.size()} : run_cases(runs, threads);
   if (results.smallest) {
     find_the_cause(*this, runs, results);
-  } else if (is_large || (is_simulated() && !runs.only_case)) {
-    results.smallest = run_large_cases(runs);
+  } else {
+    if (!is_large) results.smallest = run_long_session(runs);
+    if (!results.smallest && (is_large || (is_simulated() && !runs.only_case)))
+      results.smallest = run_large_cases(runs);
     results.passing_blocks.clear();
   }
   if (results.smallest) finish(*results.smallest);

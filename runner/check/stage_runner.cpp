@@ -7,6 +7,9 @@
 namespace histeq {
 namespace {
 
+// Up to four buffers may take turns, and the first of them is then used a second time.
+constexpr unsigned kCallsInALongSession = 5;
+
 // Another poison, so that a value which happens to equal one of them cannot hide.
 CallOptions second_call() {
   return {.new_session = false, .poison = 0x5a, .simulation = {.repeats_last_call = true}};
@@ -99,6 +102,23 @@ std::optional<Failure> StageRunner::run_session(const Case& input, unsigned bloc
   habits_.needs_sm_80 |= launches.needs_sm_80;
   if (!launches.block_sizes.empty())
     habits_.block_sizes[input.name()][block_size] = launches.block_sizes;
+  return std::nullopt;
+}
+
+std::optional<Failure> StageRunner::run_long_session(const Runs& runs) {
+  const unsigned block_size = runs.blocks.front();
+  const Case input = cases_for({runs.blocks, runs.only_case, false, runs.seed}, block_size).back();
+  std::unique_ptr<Worker> worker = borrow();
+  Case content = input;
+  for (unsigned made = 0; made < kCallsInALongSession; ++made, content = content.other_content()) {
+    Failure run = call(*worker, content, block_size, made == 0 ? CallOptions{} : second_call());
+    if (run.outcome.clean()) continue;
+    run.input = input;
+    if (made > 0 && call(*borrow(), content, block_size, {}).outcome.clean())
+      run.trigger = Trigger::earlier_call;
+    return run;
+  }
+  give_back(std::move(worker));
   return std::nullopt;
 }
 

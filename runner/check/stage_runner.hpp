@@ -81,7 +81,8 @@ class StageRunner {
       : kind_(kind), part_(std::move(part)), options_(std::move(options)) {}
 
   /// Each block size runs its cases from small to large, until one fails. Further runs then test
-  /// what caused that. If none fails, the simulator goes on to the kind's large cases.
+  /// what caused that. If none fails, one session makes several calls, and the simulator goes on
+  /// to the kind's large cases.
   RunResults run_all(const Runs& runs, unsigned threads);
 
   /// One call, for the simulator's counts. A stage that keeps state is warmed up first.
@@ -121,6 +122,7 @@ class StageRunner {
 
  private:
   RunResults run_cases(const Runs& runs, unsigned threads);
+  std::optional<Failure> run_long_session(const Runs& runs);
   std::optional<Failure> run_large_cases(const Runs& runs);
   void note_failed_call(Observations seen);
   void finish(Failure& failure) const;

@@ -81,6 +81,7 @@ constexpr Mutant kMutants[] = {
      "static histeq::Stream other = histeq::new_stream(); equalizer(before.get(), pixels, after.get(), workspace.get(), other.get());", "stream_race", "a copy on another stream"},
     {"grid_sync_with_a_block_barrier", "08/grid_sync", "cooperative_groups::this_grid().sync();", "__syncthreads();", "global_race", "scratch->"},
     {"grid_sync_never_takes_turns", "08/grid_sync", "if (thread == 0) scratch->turn = 1 - turn;", "", "wrong_answer", "first call was right"},
+    {"grid_sync_never_clears", "08/grid_sync", "if (blockIdx.x == 0) scratch->bins[1 - turn][level] = 0;", "", "wrong_answer", "first call was right"},
     {"on_chip_reads_again", "08/on_chip", "kept[slot]);", "load(next));", "wrong_technique", "read them only once"},
     {"fused_maps_too_early", "08/fused", "__syncthreads(); share.map", "share.map", "shared_race", "levels[level] =", "fused_kernel.cuh"},
     {"batch_reads_one_frame", "08/batch", "<decltype(row)::kAligned> layout(row.start, row.pixels, frame_pixels,", "<false> layout(row.start, row.pixels, 0,", "wrong_answer", "frames before number 1 are right"},
