@@ -74,7 +74,7 @@ constexpr Mutant kMutants[] = {
     {"shuffle_in_a_branch", "04/shuffle", "if (threadIdx.x % kWarpSize >= step) value += left;", "if (threadIdx.x % kWarpSize >= step) value += __shfl_up_sync(kAllLanes, value, step) + 0 * left;", "shuffle_mask", "__shfl_up_sync"},
     {"waits_for_a_post_never_made", "04/look_back", "tile - 1 - threadIdx.x", "tile + 1 - threadIdx.x", "endless_loop", "post == 0"},
     {"table_used_before_copied", "05/shared", "__syncthreads();", "", "shared_race", "local[i] = levels[i]"},
-    {"store_not_aligned", "05/vectorized", "(out) % sizeof(uint4)", "(pixels) % sizeof(uint4)", "misaligned", "body[i] ="},
+    {"store_not_aligned", "05/vectorized", "(out) % sizeof(uint4)", "(pixels) % sizeof(uint4)", "misaligned", "map_word(vector."},
     {"texture_destroyed_early", "05/texture", "const TableTexture& texture = histeq::keep<TableTexture>(launch, levels);", "const TableTexture texture(levels);", "bad_texture", "tex1Dfetch"},
     {"returns_without_waiting", "07/pinned", "HISTEQ_CHECK(cudaStreamSynchronize(launch.stream));", "", "wrong_answer", "had not arrived"},
     {"kernels_on_another_stream", "07/streams", "equalizer(before.get(), pixels, after.get(), workspace.get(), stream.get());",
