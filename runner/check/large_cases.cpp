@@ -1,6 +1,8 @@
 // Large cases, cheaply. A few blocks of each launch run on a blank image, on a device of a real
 // GPU's size. Only if those suggest a fault is a case run in full, and only that run can fail a
 // stage.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "runner/check/stage_runner.hpp"

@@ -76,7 +76,7 @@ Failure StageRunner::call(Worker& worker, const Case& input, unsigned block_size
 std::optional<Failure> StageRunner::run_session(const Case& input, unsigned block_size,
                                                 const Variation& variation, std::string* output) {
   std::unique_ptr<Worker> worker = borrow();
-  const Failure first =
+  Failure first =
       call(*worker, input, block_size, {.simulation = {.is_eager = variation.is_eager}});
   if (output != nullptr) *output = first.outcome.output;
   if (!first.outcome.clean()) return first;

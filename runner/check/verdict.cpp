@@ -104,8 +104,9 @@ std::string to_json(const std::vector<Verdict>& verdicts) {
                           {"other", to_json(finding.other)},
                           {"message", finding.message}});
     }
-    const std::string clue =
-        verdict.clue ? where(verdict.clue->place) + verdict.clue->message + "\n" : "";
+    std::string clue;
+    if (const std::optional<Finding>& given = verdict.clue)
+      clue = where(given->place) + given->message + "\n";
     stages.push_back({{"stage", verdict.stage.id()},
                       {"file", display(verdict.source)},
                       {"status", to_string(verdict.status)},

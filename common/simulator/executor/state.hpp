@@ -43,7 +43,7 @@ struct LaunchShape {
 };
 
 // What kernels act on, beside their own state.
-struct World {
+struct World {  // NOLINT(bugprone-random-generator-seed): each call seeds it, and must repeat.
   AddressSpace memory;
   std::map<std::uint64_t, Texture> textures;
   Findings findings;
