@@ -42,7 +42,7 @@ __global__ void fold(const T* in, std::size_t n, Statistics* out) {
 void statistics(const std::uint8_t* pixels, std::size_t count, Statistics* result,
                 histeq::Launch launch) {
   auto* partial = static_cast<Statistics*>(launch.scratch);
-  const unsigned blocks = min(64u, histeq::blocks_for(count, 2 * launch.block_size));
+  const unsigned blocks = std::min(64u, histeq::blocks_for(count, 2 * launch.block_size));
   fold<<<blocks, launch.block_size, 0, launch.stream>>>(pixels, count, partial);
   fold<<<1, launch.block_size, 0, launch.stream>>>(partial, blocks, result);
   HISTEQ_CHECK(cudaGetLastError());

@@ -62,7 +62,7 @@ __global__ void fold(const std::uint8_t* in, std::size_t n, Statistics* partial,
 
 void statistics(const std::uint8_t* pixels, std::size_t count, Statistics* result,
                 histeq::Launch launch) {
-  const unsigned blocks = min(64u, histeq::blocks_for(count, 2 * launch.block_size));
+  const unsigned blocks = std::min(64u, histeq::blocks_for(count, 2 * launch.block_size));
   fold<<<blocks, launch.block_size, launch.block_size * sizeof(Statistics), launch.stream>>>(
       pixels, count, static_cast<Statistics*>(launch.scratch), result);
   HISTEQ_CHECK(cudaGetLastError());
