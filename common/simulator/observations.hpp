@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "common/simulator/finding_kinds.hpp"
+#include "common/simulator/finding_types.hpp"
 
 namespace histeq {
 
@@ -30,18 +30,18 @@ inline bool is_users_file(const std::string& path) {
   return path.ends_with(".cu") || path.find("/include/") == std::string::npos;
 }
 
-/// Something that the simulator saw. The Weight of its kind says whether it is a bug.
+/// Something that the simulator saw. The Weight of its type says whether it is a bug.
 struct Finding {
-  FindingKind kind = FindingKind::trap;  ///< Its row of the table.
+  FindingType type = FindingType::trap;  ///< Its row of the table.
   Place place;                           ///< Where it showed.
   Place other;                           ///< The other side of a race.
   std::string message;                   ///< Names the blocks, the threads and the memory.
-  std::string advice = {};               ///< In place of its kind's, where more is known.
+  std::string advice = {};               ///< In place of its type's, where more is known.
 
   /// As in docs/simulator.md, such as `shared_race`.
-  [[nodiscard]] std::string name() const { return std::string(info_of(kind).name); }
-  /// That of its kind.
-  [[nodiscard]] Weight weight() const { return info_of(kind).weight; }
+  [[nodiscard]] std::string name() const { return std::string(info_of(type).name); }
+  /// That of its type.
+  [[nodiscard]] Weight weight() const { return info_of(type).weight; }
 };
 
 /// Counts by name. A missing name counts as zero.

@@ -49,7 +49,7 @@ void note_bad_access(int /*signal*/, siginfo_t* info, void* /*context*/) {
   const bool is_on_device = info->si_code == SI_KERNEL ||
                             (region != nullptr && address - region->base < region->data.size());
   world().findings.add(
-      {is_on_device ? FindingKind::device_pointer_on_host : FindingKind::host_crash,
+      {is_on_device ? FindingType::device_pointer_on_host : FindingType::host_crash,
        simulator::call_site(),
        {},
        "host code reads or writes memory that it cannot reach."});
@@ -123,7 +123,7 @@ void expect_work_on(const std::vector<cudaStream_t>& streams) {
   awaited = state.device.queue.with_ancestors(awaited);
   for (const auto& [ticket, entry] : state.device.queue.pending()) {
     if (awaited.contains(ticket) || entry.work.type == simulator::Work::Type::release) continue;
-    world().findings.add({FindingKind::unjoined_stream,
+    world().findings.add({FindingType::unjoined_stream,
                           entry.work.place,
                           {},
                           "this work is on another stream, and nothing has waited for it by the "

@@ -21,11 +21,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallOptions, new_session, verify_inputs, pois
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, regions, steps, options, upload, ticket, journal_bytes)
 
 // By its number. A stage can send any, so it is checked.
-static void from_json(const nlohmann::json& json, FindingKind& kind) {
-  kind = static_cast<FindingKind>(std::min(json.get<std::size_t>(), kFindingKinds.size() - 1));
+static void from_json(const nlohmann::json& json, FindingType& type) {
+  type = static_cast<FindingType>(std::min(json.get<std::size_t>(), kFindingTypes.size() - 1));
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, other, message, advice)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, type, place, other, message, advice)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launches, block_sizes, most_blocks, needs_sm_80, seem_too_small)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, place, tally)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, clues, unsupported, total, lines,

@@ -18,7 +18,7 @@ inline constexpr int kLogbookDescriptor = 5;  ///< In the worker.
 
 /// A worker's one argument.
 struct WorkerMode {
-  bool is_confined = false;  ///< See confine_this_process().
+  bool is_confined = false;  ///< It can start no process and open no network socket.
   bool records = false;      ///< The simulator writes a journal of each call to the logbook.
   std::string device = {};   ///< The one that is simulated, if not the usual one.
 };

@@ -15,8 +15,8 @@ bool ends_the_runs(const Failure& failure) {
   return ending == Ending::not_started || ending == Ending::timed_out ||
          ending == Ending::unloadable ||
          std::ranges::any_of(failure.seen().findings, [](const Finding& finding) {
-           return finding.kind == FindingKind::endless_loop ||
-                  finding.kind == FindingKind::endless_wait || finding.kind == FindingKind::leak;
+           return finding.type == FindingType::endless_loop ||
+                  finding.type == FindingType::endless_wait || finding.type == FindingType::leak;
          });
 }
 

@@ -30,7 +30,7 @@ bool is_worth_repeating(const Failure& failure) {
   return ending != Ending::not_started && ending != Ending::unloadable &&
          ending != Ending::timed_out && !failure.is_unchecked() &&
          !has(seen.findings, Weight::race) && !has(seen.clues, Weight::clue) &&
-         std::ranges::count(seen.findings, FindingKind::leak, &Finding::kind) == 0;
+         std::ranges::count(seen.findings, FindingType::leak, &Finding::type) == 0;
 }
 
 Trigger find_trigger(StageRunner& runner, const Failure& failure) {
@@ -95,8 +95,8 @@ void corroborate(StageRunner& runner, const std::vector<Case>& cases, Failure& f
 
 bool is_provisional(const Failure& failure) {
   const std::vector<Finding>& findings = failure.seen().findings;
-  return !findings.empty() && (findings.front().kind == FindingKind::warp_lockstep ||
-                               findings.front().kind == FindingKind::lockstep_in_place);
+  return !findings.empty() && (findings.front().type == FindingType::warp_lockstep ||
+                               findings.front().type == FindingType::lockstep_in_place);
 }
 
 std::string cause_in_block_size(const Failure& failure, const std::vector<unsigned>& passing) {

@@ -11,17 +11,17 @@
 namespace histeq {
 namespace {
 
-using enum FindingKind;
+using enum FindingType;
 
-std::string advice_for(FindingKind kind) { return std::string(info_of(kind).advice); }
+std::string advice_for(FindingType type) { return std::string(info_of(type).advice); }
 
 std::string advice_for(const Finding& finding) {
-  return finding.advice.empty() ? advice_for(finding.kind) : finding.advice;
+  return finding.advice.empty() ? advice_for(finding.type) : finding.advice;
 }
 
 const Finding* first_of(const std::vector<Finding>& clues,
-                        std::initializer_list<FindingKind> kinds) {
-  const auto found = std::ranges::find_first_of(clues, kinds, {}, &Finding::kind);
+                        std::initializer_list<FindingType> types) {
+  const auto found = std::ranges::find_first_of(clues, types, {}, &Finding::type);
   return found == clues.end() ? nullptr : &*found;
 }
 
@@ -93,7 +93,7 @@ void give_findings(std::vector<Finding> findings, const Failure& failure, Verdic
 
 Finding order_finding(const Observations& seen) {
   Finding finding = seen.findings.empty() ? Finding{} : seen.findings.front();
-  finding.kind = relies_on_order;
+  finding.type = relies_on_order;
   finding.message =
       "It is right when blocks and warps run in the order of their numbers, and wrong in another "
       "order." +

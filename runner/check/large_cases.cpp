@@ -24,7 +24,7 @@ CallOptions sampled() {
 bool suggests_a_fault(const Failure& run) {
   const Observations& seen = run.seen();
   if (run.is_unchecked() || std::ranges::any_of(seen.findings, [](const Finding& finding) {
-        return finding.kind == FindingKind::uninitialised_global;
+        return finding.type == FindingType::uninitialised_global;
       }))
     return false;
   return seen.launches.seem_too_small || run.outcome.reply.ending != Ending::returned;

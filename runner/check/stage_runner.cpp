@@ -24,7 +24,7 @@ void inherit_clues(const Failure& first, Failure& second) {
   std::vector<Finding>& clues = second.outcome.reply.observations.clues;
   std::ranges::copy_if(
       first.seen().clues, std::inserter(clues, clues.begin()),
-      [](const Finding& clue) { return clue.kind == FindingKind::outside_capture; });
+      [](const Finding& clue) { return clue.type == FindingType::outside_capture; });
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ std::optional<Failure> StageRunner::run_long_session(const Runs& runs) {
 
 void StageRunner::note_failed_call(Observations seen) {
   std::erase_if(seen.clues,
-                [](const Finding& clue) { return clue.kind != FindingKind::failed_call; });
+                [](const Finding& clue) { return clue.type != FindingType::failed_call; });
   look_up_lines(seen, part_.module, options_.wrapper);
   if (!seen.clues.empty()) habits_.failed_call = seen.clues.front();
 }

@@ -5,7 +5,7 @@
 namespace histeq::simulator {
 namespace {
 
-using enum FindingKind;
+using enum FindingType;
 
 constexpr std::size_t kMostReported = 3;
 
@@ -17,17 +17,17 @@ bool is_bug(const Finding& finding) { return finding.weight() <= Weight::bug; }
 
 // Whether `cause` accounts for `effect`, which would then only mislead.
 bool explains(const Finding& cause, const Finding& effect) {
-  switch (effect.kind) {
+  switch (effect.type) {
     case uninitialised_shared:
     case uninitialised_global:
-      return cause.weight() == Weight::race || cause.kind == divergent_barrier;
+      return cause.weight() == Weight::race || cause.type == divergent_barrier;
     case warp_lockstep:
     case lockstep_in_place:
       return cause.name() == info_of(missing_barrier).name;
     case shared_in_place:
-      return cause.kind == shared_overwrite && cause.place == effect.place;
+      return cause.type == shared_overwrite && cause.place == effect.place;
     case global_in_place:
-      return cause.kind == global_overwrite && cause.place == effect.place;
+      return cause.type == global_overwrite && cause.place == effect.place;
     default:
       return false;
   }
@@ -35,23 +35,23 @@ bool explains(const Finding& cause, const Finding& effect) {
 
 }  // namespace
 
-bool Findings::has(FindingKind kind, const Place& place, const Place& other) const {
+bool Findings::has(FindingType type, const Place& place, const Place& other) const {
   return std::ranges::any_of(found_, [&](const Finding& finding) {
-    return finding.kind == kind && joins(finding, place, other);
+    return finding.type == type && joins(finding, place, other);
   });
 }
 
-bool Findings::has(FindingKind kind) const {
-  return std::ranges::find(found_, kind, &Finding::kind) != found_.end();
+bool Findings::has(FindingType type) const {
+  return std::ranges::find(found_, type, &Finding::type) != found_.end();
 }
 
-void Findings::drop(FindingKind kind) {
-  std::erase_if(found_, [&](const Finding& finding) { return finding.kind == kind; });
+void Findings::drop(FindingType type) {
+  std::erase_if(found_, [&](const Finding& finding) { return finding.type == type; });
 }
 
 void Findings::add(Finding finding) {
   const bool is_known =
-      is_bug(finding) ? has(finding.kind, finding.place, finding.other) : has(finding.kind);
+      is_bug(finding) ? has(finding.type, finding.place, finding.other) : has(finding.type);
   // After a bug, a clue may be just one of its effects.
   if (is_known || (!is_bug(finding) && std::ranges::any_of(found_, is_bug))) return;
   if (!finding.message.starts_with("cuda"))
@@ -67,9 +67,9 @@ void Findings::stop(Finding finding) {
 void Findings::note_collision(const Place& place) {
   for (Finding& finding : found_) {
     if (finding.place != place) continue;
-    if (finding.kind == lockstep_in_place || finding.kind == shared_in_place)
-      finding.kind = shared_overwrite;
-    if (finding.kind == global_in_place) finding.kind = global_overwrite;
+    if (finding.type == lockstep_in_place || finding.type == shared_in_place)
+      finding.type = shared_overwrite;
+    if (finding.type == global_in_place) finding.type = global_overwrite;
   }
 }
 
@@ -77,10 +77,10 @@ void Findings::blame(Origin origin, const Place& where, std::string_view consequ
   if (origin <= kNeverWritten || origin >= suspects_.size()) return;
   const Finding& suspect = suspects_[origin];
   if (std::ranges::any_of(found_, [&](const Finding& found) {
-        return found.kind == suspect.kind && found.place == suspect.place;
+        return found.type == suspect.type && found.place == suspect.place;
       }))
     return;
-  add({suspect.kind, suspect.place, where,
+  add({suspect.type, suspect.place, where,
        fmt::format("{} That value {}.", suspect.message, consequence)});
 }
 
@@ -96,7 +96,7 @@ void Findings::report(Observations& seen) const {
   }
   std::ranges::stable_sort(seen.clues, {}, &Finding::weight);
   std::ranges::stable_partition(bugs,
-                                [](const Finding& bug) { return bug.kind == divergent_barrier; });
+                                [](const Finding& bug) { return bug.type == divergent_barrier; });
   // The fault that stopped the kernel comes last, and must not be cut.
   if (bugs.size() > kMostReported) bugs.erase(bugs.begin() + kMostReported - 1, bugs.end() - 1);
 }

@@ -10,13 +10,13 @@ namespace histeq::simulator {
 
 class Findings {
  public:
-  // Keeps the first finding for each kind and pair of lines.
+  // Keeps the first finding for each type and pair of lines.
   void add(Finding finding);
   [[noreturn]] void stop(Finding finding);
-  [[nodiscard]] bool has(FindingKind kind, const Place& place, const Place& other) const;
-  [[nodiscard]] bool has(FindingKind kind) const;
+  [[nodiscard]] bool has(FindingType type, const Place& place, const Place& other) const;
+  [[nodiscard]] bool has(FindingType type) const;
   [[nodiscard]] std::size_t size() const { return found_.size(); }
-  void drop(FindingKind kind);
+  void drop(FindingType type);
 
   // Two threads wrote one word from this line. If it races too, then it has lost an update, and no
   // barrier mends that.
@@ -25,13 +25,13 @@ class Findings {
   // Garbage is harmless until it decides something. Its source is noted where it is read, and
   // becomes a finding by blame(). `describe` is called only the first time for a line.
   template <class Describe>
-  Origin suspect(FindingKind kind, const Place& place, Describe describe) {
+  Origin suspect(FindingType type, const Place& place, Describe describe) {
     for (std::size_t i = kNeverWritten + 1; i < suspects_.size(); ++i) {
-      if (suspects_[i].place.line == place.line && suspects_[i].kind == kind &&
+      if (suspects_[i].place.line == place.line && suspects_[i].type == type &&
           suspects_[i].place == place)
         return static_cast<Origin>(i);
     }
-    if (suspects_.size() <= kLastOrigin) suspects_.push_back({kind, place, {}, describe()});
+    if (suspects_.size() <= kLastOrigin) suspects_.push_back({type, place, {}, describe()});
     return static_cast<Origin>(suspects_.size() - 1);
   }
   void blame(Origin origin, const Place& where, std::string_view consequence);

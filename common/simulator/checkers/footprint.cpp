@@ -53,7 +53,7 @@ std::optional<Finding> Footprint::race_with(const Footprint& other) const {
         continue;
       if (const std::optional<std::size_t> byte = mine.bytes.first_shared_with(theirs.bytes)) {
         return Finding{
-            FindingKind::stream_race, queued_at_, other.queued_at_,
+            FindingType::stream_race, queued_at_, other.queued_at_,
             fmt::format("{} {} byte {} of {}, while {} on another stream {} it.", what_, verb(mine),
                         *byte - mine.begin, mine.name, other.what_, verb(theirs))};
       }

@@ -49,7 +49,7 @@ bool has_come_round(const Warp& warp) {
   const auto ended = std::ranges::count(grid.pasts, true, &BlockPast::has_ended);
   const std::size_t unstarted = grid.pasts.size() - ended - grid.running.size();
   grid.world.findings.stop(
-      {waits ? FindingKind::endless_wait : FindingKind::endless_loop,
+      {waits ? FindingType::endless_wait : FindingType::endless_loop,
        warp.place(end),
        {},
        fmt::format("{} {} in this loop for ever.{}", warp.describe(lane), waits ? "waits" : "stays",

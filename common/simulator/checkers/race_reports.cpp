@@ -1,10 +1,10 @@
-// Tells the kinds of race apart, since each has another cure.
+// Tells the types of race apart, since each has another cure.
 #include "common/simulator/checkers/races.hpp"
 
 namespace histeq::simulator {
 namespace {
 
-using enum FindingKind;
+using enum FindingType;
 
 bool is_update(const Record& access) {
   return (access.traits & (kReads | kWrites)) == (kReads | kWrites);
@@ -25,7 +25,7 @@ bool was_signalled(const Warp& warp, const Record& write) {
   return tick > write.tick && poll != warp.block.polled.end() && poll->second > tick;
 }
 
-FindingKind kind_between_blocks(const Warp& warp, const Record& earlier, const Record& later) {
+FindingType type_between_blocks(const Warp& warp, const Record& earlier, const Record& later) {
   if (!is_read(earlier) && is_read(later) && was_signalled(warp, earlier))
     return warp.grid.pasts[earlier.block()].has_fenced ? misplaced_fence : missing_fence;
   if (warp.grid.shape.grid_barrier != 0) return missing_grid_barrier;
@@ -35,7 +35,7 @@ FindingKind kind_between_blocks(const Warp& warp, const Record& earlier, const R
                                                                       : blocks_race;
 }
 
-FindingKind kind_of_race(const Warp& warp, Space space, const Record& earlier,
+FindingType type_of_race(const Warp& warp, Space space, const Record& earlier,
                          const Record& later) {
   if ((earlier.traits & later.traits & kStrong) != 0) return atomic_scope;
   const bool on_one_line = earlier.place == later.place;
@@ -47,23 +47,23 @@ FindingKind kind_of_race(const Warp& warp, Space space, const Record& earlier,
     return overwrites ? shared_overwrite : in_place ? shared_in_place : missing_barrier;
   }
   if (overwrites) return global_overwrite;
-  const FindingKind kind = earlier.block() == later.block()
+  const FindingType type = earlier.block() == later.block()
                                ? missing_block_barrier
-                               : kind_between_blocks(warp, earlier, later);
-  return in_place && (kind == missing_block_barrier || kind == blocks_race) ? global_in_place
-                                                                            : kind;
+                               : type_between_blocks(warp, earlier, later);
+  return in_place && (type == missing_block_barrier || type == blocks_race) ? global_in_place
+                                                                            : type;
 }
 
-void add_pair(Warp& warp, FindingKind kind, Target target, const Record& earlier,
+void add_pair(Warp& warp, FindingType type, Target target, const Record& earlier,
               const Record& later, const char* ending) {
   // Between two lines of a library there is nothing that a student could mend.
   if (earlier.place == 0 && later.place == 0) return;
   const Grid& grid = warp.grid;
   const Place& here = grid.kernel.places[later.place];
   const Place& there = grid.kernel.places[earlier.place];
-  if (grid.world.findings.has(kind, here, there)) return;
+  if (grid.world.findings.has(type, here, there)) return;
   grid.world.findings.add(
-      {kind, here, there,
+      {type, here, there,
        fmt::format("{} {} byte {} of {}, which {} {} at line {}, {}.",
                    grid.describe(later.who + first_lane(later.lanes)), verb(later, false),
                    target.offset - target.region->begin, target.region->name,
@@ -74,10 +74,10 @@ void add_pair(Warp& warp, FindingKind kind, Target target, const Record& earlier
 }  // namespace
 
 void report_race(Warp& warp, Target target, const Record& earlier, const Record& later) {
-  const FindingKind kind = kind_of_race(warp, target.region->space, earlier, later);
+  const FindingType type = type_of_race(warp, target.region->space, earlier, later);
   add_pair(
-      warp, kind, target, earlier, later,
-      kind == atomic_scope ? "and the scope is only a block" : "with nothing to order the two");
+      warp, type, target, earlier, later,
+      type == atomic_scope ? "and the scope is only a block" : "with nothing to order the two");
 }
 
 void report_stale_read(Warp& warp, Target target, const Record& write, const Record& read) {

@@ -14,28 +14,28 @@ class Side {
         traits_(traits),
         region_(device.world.memory.find(rows_.address)) {
     require_sound(rows_.height > 0 && rows_.width > 0 && rows_.pitch >= rows_.width);
-    const auto stop = [&](FindingKind kind, const std::string& what) {
+    const auto stop = [&](FindingType type, const std::string& what) {
       device.world.findings.stop(
-          {kind,
+          {type,
            work.place,
            {},
            fmt::format("{} {} {}.", work.type == Work::Type::fill ? "a cudaMemset" : "a copy",
                        traits == kWrites ? "writes" : "reads", what)});
     };
     if (region_ == nullptr && rows_.on_device())
-      stop(FindingKind::stray_pointer, "device memory that was freed");
+      stop(FindingType::stray_pointer, "device memory that was freed");
     if (region_ == nullptr) return;
     offset_ = rows_.address - region_->base;
     const std::size_t begin = work.is_stages ? region_->begin : 0;
     const std::size_t end = work.is_stages ? region_->end : region_->data.size();
     if (offset_ < begin || offset_ > end || rows_.width > end - offset_ ||
         rows_.height - 1 > (end - offset_ - rows_.width) / rows_.pitch) {
-      stop(FindingKind::copy_out_of_bounds,
+      stop(FindingType::copy_out_of_bounds,
            fmt::format("{} bytes at offset {} of {}, which holds {}", rows_.extent(),
                        static_cast<std::int64_t>(offset_ - begin), region_->name, end - begin));
     }
     if (work.is_stages && region_->is_input && traits == kWrites)
-      stop(FindingKind::changed_input, "to the input " + region_->name);
+      stop(FindingType::changed_input, "to the input " + region_->name);
   }
 
   [[nodiscard]] bool is_pageable() const { return region_ == nullptr; }

@@ -52,7 +52,7 @@ void pass_barrier(Block& block, Warp& first_warp) {
     if (path.next != first_path.next && must_be_the_same_barrier(barrier) &&
         must_be_the_same_barrier(first)) {
       warp.grid.world.findings.stop(
-          {FindingKind::divergent_barrier, first_warp.place(first), warp.place(barrier),
+          {FindingType::divergent_barrier, first_warp.place(first), warp.place(barrier),
            fmt::format("{} waits at this barrier, while {} waits at another, at line {}.",
                        first_warp.describe(first_lane(first_path.lanes)),
                        warp.describe(first_lane(path.lanes)), warp.place(barrier).line)});
@@ -62,8 +62,8 @@ void pass_barrier(Block& block, Warp& first_warp) {
   });
   Grid& grid = first_warp.grid;
   if (arrived < grid.shape.block.count() && first.place != 0 &&
-      !grid.world.findings.has(FindingKind::early_return)) {
-    grid.world.findings.add({FindingKind::early_return,
+      !grid.world.findings.has(FindingType::early_return)) {
+    grid.world.findings.add({FindingType::early_return,
                              first_warp.place(first),
                              {},
                              fmt::format("only {} of a block's {} threads reach this barrier.",

@@ -144,7 +144,7 @@ class WarpRunner {
 
   [[noreturn]] void stop_for_mask(const Instruction& instruction, std::string message) {
     warp_.grid.world.findings.stop(
-        {FindingKind::shuffle_mask, warp_.place(instruction), {}, std::move(message)});
+        {FindingType::shuffle_mask, warp_.place(instruction), {}, std::move(message)});
   }
 
   // Nothing is runnable. Returns whether that has changed.
@@ -216,7 +216,7 @@ class WarpRunner {
     }
     if (joint.results == 0) return;
     warp_.grid.world.findings.add(
-        {FindingKind::split_shuffle, warp_.place(joint),
+        {FindingType::split_shuffle, warp_.place(joint),
          warp_.place(code_[partners.back()->next - 1]),
          "the lanes of one warp meet at two different shuffles or votes."});
   }

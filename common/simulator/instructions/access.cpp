@@ -55,9 +55,9 @@ void watch_write_back(Warp& warp, const Instruction& instruction, unsigned lane,
   } else if (!warp.to_write_back.empty()) {
     const auto [pointer, read] = std::exchange(warp.to_write_back[lane], {});
     Findings& findings = warp.grid.world.findings;
-    if (pointer != target.pointer() || read == value || findings.has(FindingKind::lost_update))
+    if (pointer != target.pointer() || read == value || findings.has(FindingType::lost_update))
       return;
-    findings.add({FindingKind::lost_update,
+    findings.add({FindingType::lost_update,
                   warp.place(instruction),
                   {},
                   fmt::format("{} overwrites byte {} of {}, which another thread has changed since "

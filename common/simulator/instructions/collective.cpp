@@ -18,7 +18,7 @@ void for_groups(Warp& warp, const Instruction& instruction, Mask lanes, Visit vi
     for_lanes(group, [&](unsigned lane) {
       if ((static_cast<Mask>(masks[lane]) & lanes) == group) return;
       warp.grid.world.findings.stop(
-          {FindingKind::shuffle_mask,
+          {FindingType::shuffle_mask,
            warp.place(instruction),
            {},
            fmt::format("{} names lane {} in its mask {:#010x}, but that lane's mask is {:#010x}.",
@@ -64,7 +64,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Mask lanes) {
       if (((before.lanes | ~group) & bit(other)) != 0) after.lanes |= bit(lane);
       if ((group & bit(other)) != 0) return;
       after.origin =
-          warp.grid.world.findings.suspect(FindingKind::absent_lane, warp.place(instruction), [&] {
+          warp.grid.world.findings.suspect(FindingType::absent_lane, warp.place(instruction), [&] {
             return fmt::format("{} reads lane {}, which takes no part in this shuffle.",
                                warp.describe(lane), other);
           });

@@ -156,7 +156,7 @@ void decode_clock(Decoding& decoding) {
 
 void decode_trap(Decoding& decoding) {
   decoding.instruction.run = [](Warp& warp, const Instruction& instruction, Mask lanes) {
-    warp.grid.world.findings.stop({FindingKind::trap,
+    warp.grid.world.findings.stop({FindingType::trap,
                                    warp.place(instruction),
                                    {},
                                    fmt::format("{} traps.", warp.describe(first_lane(lanes)))});

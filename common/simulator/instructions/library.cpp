@@ -82,7 +82,7 @@ void call_printf(Warp& warp, const Instruction& call, Mask lanes) {
 void fail_assertion(Warp& warp, const Instruction& call, Mask lanes) {
   const ThreadMemory memory(warp, call, first_lane(lanes));
   warp.grid.world.findings.stop(
-      {FindingKind::failed_assertion,
+      {FindingType::failed_assertion,
        warp.place(call),
        {},
        fmt::format("{} fails the assertion `{}`.", warp.describe(first_lane(lanes)),

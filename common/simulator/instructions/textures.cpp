@@ -15,7 +15,7 @@ void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
   for_lanes(lanes, [&](unsigned lane) {
     const auto found = warp.grid.world.textures.find(warp[instruction.source(0)][lane]);
     if (found == warp.grid.world.textures.end()) {
-      warp.grid.world.findings.stop({FindingKind::bad_texture,
+      warp.grid.world.findings.stop({FindingType::bad_texture,
                                      warp.place(instruction),
                                      {},
                                      fmt::format("{} fetches from a texture object that was never "

@@ -7,11 +7,11 @@ namespace {
 
 constexpr std::uint64_t kLowestHostAddress = std::uint64_t{1} << 32;
 
-[[noreturn]] void stop(Warp& warp, unsigned lane, const Instruction& instruction, FindingKind kind,
+[[noreturn]] void stop(Warp& warp, unsigned lane, const Instruction& instruction, FindingType type,
                        const std::string& where) {
   const unsigned bytes = instruction.bytes();
   warp.grid.world.findings.stop(
-      {kind,
+      {type,
        warp.place(instruction),
        {},
        fmt::format("{} {} {} byte{} {}.", warp.describe(lane),
@@ -46,13 +46,13 @@ std::uint64_t generic_address(const Instruction& instruction, std::uint64_t oper
   return is_short ? window(instruction.space) + static_cast<std::uint32_t>(address) : address;
 }
 
-FindingKind kind_of_overrun(const Warp& warp, const Region& region, std::int64_t offset) {
+FindingType type_of_overrun(const Warp& warp, const Region& region, std::int64_t offset) {
   // An unsigned index that went below zero comes out just under 2^32.
-  if (offset < 0 || offset >= std::int64_t{1} << 31) return FindingKind::before_the_start;
+  if (offset < 0 || offset >= std::int64_t{1} << 31) return FindingType::before_the_start;
   if (region.space == Space::global && std::cmp_less(offset, region.end - region.begin))
-    return FindingKind::partly_past_the_end;
-  if (&region == warp.block.shared.data()) return FindingKind::past_dynamic_shared;
-  return region.space == Space::shared ? FindingKind::past_shared : FindingKind::past_the_end;
+    return FindingType::partly_past_the_end;
+  if (&region == warp.block.shared.data()) return FindingType::past_dynamic_shared;
+  return region.space == Space::shared ? FindingType::past_shared : FindingType::past_the_end;
 }
 
 }  // namespace
@@ -88,9 +88,9 @@ Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::ui
   Region* region = region_at(warp, lane, address);
   if (region == nullptr) {
     if (space_of(address) == Space::generic && address >= kLowestHostAddress)
-      stop(warp, lane, instruction, FindingKind::host_pointer,
+      stop(warp, lane, instruction, FindingType::host_pointer,
            "through a pointer to ordinary host memory");
-    stop(warp, lane, instruction, FindingKind::stray_pointer,
+    stop(warp, lane, instruction, FindingType::stray_pointer,
          address < kLowestHostAddress ? "through a null pointer"
                                       : "at an address that belongs to nothing, or was freed");
   }
@@ -99,15 +99,15 @@ Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::ui
   if (!fits(*region, address, instruction.bytes())) {
     const std::string where = fmt::format("at offset {} of {}", offset, region->name);
     if (address % instruction.bytes() != 0) {
-      stop(warp, lane, instruction, FindingKind::misaligned,
+      stop(warp, lane, instruction, FindingType::misaligned,
            fmt::format("{}, whose address is {} past a multiple of {}", where,
                        address % instruction.bytes(), instruction.bytes()));
     }
-    stop(warp, lane, instruction, kind_of_overrun(warp, *region, offset),
+    stop(warp, lane, instruction, type_of_overrun(warp, *region, offset),
          fmt::format("{}, which holds {} byte{}", where, size, size == 1 ? "" : "s"));
   }
   if (region->is_input && (instruction.traits & kWrites) != 0) {
-    stop(warp, lane, instruction, FindingKind::changed_input,
+    stop(warp, lane, instruction, FindingType::changed_input,
          fmt::format("at offset {} of the input {}", offset, region->name));
   }
   return {region, address - region->base};
@@ -152,9 +152,9 @@ Origin origin_at(Warp& warp, unsigned lane, const Instruction& instruction, Targ
   const Region& region = *target.region;
   const Origin origin = region.origin_of(target.offset, bytes);
   if (origin != kNeverWritten) return origin;
-  const FindingKind kind = region.space == Space::shared ? FindingKind::uninitialised_shared
-                                                         : FindingKind::uninitialised_global;
-  return warp.grid.world.findings.suspect(kind, warp.place(instruction), [&] {
+  const FindingType type = region.space == Space::shared ? FindingType::uninitialised_shared
+                                                         : FindingType::uninitialised_global;
+  return warp.grid.world.findings.suspect(type, warp.place(instruction), [&] {
     return fmt::format("{} reads byte {} of {}, which nothing has written.", warp.describe(lane),
                        target.offset - region.begin, region.name);
   });

@@ -71,7 +71,7 @@ void submit_launch(Runtime& state, const void* function, const cudaLaunchConfig_
     std::memcpy(&call.parameters[kernel.parameters[i].offset], arguments[i],
                 kernel.parameters[i].bytes);
   }
-  if (kernel.is_from_library()) state.device.world.findings.drop(FindingKind::library_not_run);
+  if (kernel.is_from_library()) state.device.world.findings.drop(FindingType::library_not_run);
   state.submit(config.stream, {.call = std::move(call)});
 }
 

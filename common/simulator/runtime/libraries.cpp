@@ -13,7 +13,7 @@ extern "C" void histeq_note_cub_step(cudaError_t result, const char* step) {
   Runtime& state = runtime();
   // The next launch of a library's kernel takes back the first of these.
   state.device.world.findings.add(
-      {result == cudaSuccess ? FindingKind::library_not_run : FindingKind::library_storage,
+      {result == cudaSuccess ? FindingType::library_not_run : FindingType::library_storage,
        state.here(),
        {},
        result == cudaSuccess

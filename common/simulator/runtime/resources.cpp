@@ -53,7 +53,7 @@ void Resources::find_leaks(Findings& findings) const {
     // A handle for each session costs next to nothing.
     if (!both[0] || !both[1] || (begins_session_ && !is_memory(type))) continue;
     const Words words = kWords.at(static_cast<std::size_t>(type));
-    findings.add({FindingKind::leak,
+    findings.add({FindingType::leak,
                   place,
                   {},
                   fmt::format("the {} from this line is never given to {}, and each {} makes more.",

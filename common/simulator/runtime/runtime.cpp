@@ -26,7 +26,7 @@ cudaError_t guarded(const std::function<void(Runtime&)>& body) {
   } catch (const Refusal& refusal) {
     state.last_error = refusal.error;
     state.device.world.findings.add(
-        {FindingKind::failed_call,
+        {FindingType::failed_call,
          state.here(),
          {},
          fmt::format("{} fails with {}.", called_function(), cudaGetErrorName(refusal.error)),
@@ -110,7 +110,7 @@ void Runtime::submit(cudaStream_t handle, Work work) {
   }
   if (std::ranges::any_of(streams, [](const auto& entry) { return bool(entry.second->capture); })) {
     device.world.findings.add(
-        {FindingKind::outside_capture,
+        {FindingType::outside_capture,
          work.place,
          {},
          "this is queued during a capture, but on a stream that is not being captured."});

@@ -9,7 +9,7 @@
 namespace histeq {
 
 /// @cond
-// Rows that share a name are one kind to users. They differ in the evidence, and so in the advice.
+// Rows that share a name are one type to users. They differ in the evidence, and so in the advice.
 // clang-format off
 #define HISTEQ_FINDINGS(X) \
   X(past_the_end, "out_of_bounds", bug, \
@@ -155,7 +155,7 @@ namespace histeq {
 /// @endcond
 
 /// What was found.
-enum class FindingKind : std::uint8_t { HISTEQ_FINDINGS(HISTEQ_FINDING_ENUMERATOR) };
+enum class FindingType : std::uint8_t { HISTEQ_FINDINGS(HISTEQ_FINDING_ENUMERATOR) };
 
 /// What a finding means for the verdict.
 enum class Weight : std::uint8_t {
@@ -172,12 +172,12 @@ struct FindingInfo {
   std::string_view advice;  ///< The likely cause, and its cure.
 };
 
-/// In the order of FindingKind.
-inline constexpr std::array kFindingKinds{HISTEQ_FINDINGS(HISTEQ_FINDING_INFO)};
+/// In the order of FindingType.
+inline constexpr std::array kFindingTypes{HISTEQ_FINDINGS(HISTEQ_FINDING_INFO)};
 
-/// The row of a kind.
-constexpr const FindingInfo& info_of(FindingKind kind) {
-  return kFindingKinds.at(static_cast<std::size_t>(kind));
+/// The row of a type.
+constexpr const FindingInfo& info_of(FindingType type) {
+  return kFindingTypes.at(static_cast<std::size_t>(type));
 }
 
 }  // namespace histeq
