@@ -1,6 +1,6 @@
 # `cmake --install` and `cpack`. The runner finds its workers beside itself and the kit in
 # ../../share/histeq, so the prefix may be moved.
-set(programs histeq histeq-gpu-worker histeq-sim-worker)
+set(programs histeq histeq-gpu-worker histeq-sim-worker histeq-sim-program)
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} DESTINATION libexec/histeq COMPONENT runner)
 if(TARGET histeq-opencv)

@@ -11,7 +11,8 @@ set_property(SOURCE base/kit.cpp PROPERTY COMPILE_DEFINITIONS
 add_library(histeq_common STATIC
   base/archive.cpp base/parallel.cpp base/temporary_folder.cpp
   kind/case.cpp kind/jobs.cpp kind/registry.cpp kind/scenario.cpp kind/trips.cpp
-  stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/sandbox.cpp stage/verify.cpp stage/worker.cpp)
+  stage/compiler.cpp stage/course.cpp stage/manifest.cpp stage/nvcc.cpp
+  stage/sandbox.cpp stage/verify.cpp stage/worker.cpp)
 target_link_libraries(histeq_common
   PUBLIC histeq_base
   PRIVATE LibArchive::LibArchive TBB::tbb tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})

@@ -6,6 +6,7 @@
 #include "runner/cli/images.hpp"
 #include "runner/cli/learning.hpp"
 #include "runner/cli/report.hpp"
+#include "runner/cli/run.hpp"
 #include "runner/cli/teaching.hpp"
 
 namespace histeq::cli {
@@ -18,6 +19,7 @@ int run_command_line(int count, char** words) {
   add_demo(line);
   add_check(line);
   add_profile(line);
+  const int own = add_run(line, {words, words + count});
   add_bench(line, typed);
   add_report(line, typed);
   add_equalize(line);
@@ -26,7 +28,7 @@ int run_command_line(int count, char** words) {
   add_grade(line);
   add_export(line);
   add_unattended(line);
-  const int status = line.run(count, words);
+  const int status = line.run(own, words);
   // A full disk shows only now, and a script must not take half a result for the whole.
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw InputError("cannot write to standard output: {}", std::strerror(errno));

@@ -28,6 +28,7 @@ add_subdirectory(grade)
 add_subdirectory(library)
 add_subdirectory(platforms)
 add_subdirectory(report)
+add_subdirectory(run)
 add_subdirectory(tool)
 
 if(HISTEQ_SANITIZE)

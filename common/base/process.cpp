@@ -25,6 +25,13 @@ constexpr int kFirstShared = 3;
 constexpr Seconds kTick{0.05};
 constexpr int kMostStarvation = 30;
 
+std::vector<char*> words_of(const Command& command) {
+  std::vector<char*> words;
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  return words;
+}
+
 }  // namespace
 
 Descriptor::Descriptor(int descriptor) : descriptor_(descriptor) {
@@ -67,10 +74,8 @@ Child::Child(const Command& command, const std::vector<int>& shared, std::option
   // A session of its own is a group to kill, and has no terminal to type into.
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
-  std::vector<char*> words;
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  const int error = posix_spawnp(&pid_, words[0], &actions, &attributes, words.data(), environ);
+  const int error = posix_spawnp(&pid_, command[0].c_str(), &actions, &attributes,
+                                 words_of(command).data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw KitError("cannot start {}: {}", command[0], std::strerror(error));
@@ -167,6 +172,22 @@ Finished run(const Command& command, Seconds limit, std::optional<Quota> quota) 
     finished.output += fmt::format("{} was stopped: {}\n", command[0], describe_exit(status));
   }
   return finished;
+}
+
+int run_in_foreground(const Command& command, const Descriptor& own, int as) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, own.get(), as);
+  pid_t child = 0;
+  const int error =
+      posix_spawn(&child, command[0].c_str(), &actions, nullptr, words_of(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw KitError("cannot start {}: {}", command[0], std::strerror(error));
+  const auto handler = std::signal(SIGINT, SIG_IGN);
+  int status = 0;
+  waitpid(child, &status, 0);
+  std::signal(SIGINT, handler);
+  return status;
 }
 
 std::string describe_exit(int status) {

@@ -97,6 +97,10 @@ struct Finished {
 /// Runs a program to its end, or kills it after `limit`.
 Finished run(const Command& command, Seconds limit, std::optional<Quota> quota = {});
 
+/// Runs a program with this one's input and output, and leaves Ctrl-C to it. It gets `own` as
+/// descriptor `as`. @returns its `waitpid` status. @throws KitError if it cannot start.
+int run_in_foreground(const Command& command, const Descriptor& own, int as);
+
 /// "Segmentation fault" or "exit status 3", from a `waitpid` status.
 std::string describe_exit(int status);
 

@@ -19,14 +19,20 @@ target_link_libraries(histeq_simulated_device
   PUBLIC histeq_simulator PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(histeq_simulated_device PRIVATE -O1)
 
-# Compiled stages find the CUDA runtime's functions in this program itself.
-add_executable(histeq-sim-worker
-  ../worker/backend_simulator.cpp
+add_library(histeq_simulated_runtime OBJECT
   runtime/allocations.cpp runtime/call_site.cpp runtime/copies.cpp runtime/device.cpp
   runtime/errors.cpp runtime/graphs.cpp runtime/launches.cpp runtime/libraries.cpp
-  runtime/modules.cpp runtime/resources.cpp runtime/runtime.cpp runtime/streams.cpp
-  runtime/textures.cpp)
-target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulated_device)
+  runtime/modules.cpp runtime/reporting.cpp runtime/resources.cpp runtime/runtime.cpp
+  runtime/streams.cpp runtime/textures.cpp)
+target_include_directories(histeq_simulated_runtime SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(histeq_simulated_runtime
+  PUBLIC histeq_simulated_device histeq_base ${CMAKE_DL_LIBS})
 # A failed call is named by its frame on the stack.
-target_compile_options(histeq-sim-worker PRIVATE -fno-optimize-sibling-calls)
-set_property(TARGET histeq-sim-worker PROPERTY ENABLE_EXPORTS ON)
+target_compile_options(histeq_simulated_runtime PRIVATE -fno-optimize-sibling-calls)
+
+# Compiled stages and programs find the CUDA runtime's functions in the program that loads them.
+add_executable(histeq-sim-worker ../worker/backend_simulator.cpp)
+target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulated_runtime)
+add_executable(histeq-sim-program program/main.cpp program/progress.cpp)
+target_link_libraries(histeq-sim-program PRIVATE histeq_simulated_runtime)
+set_target_properties(histeq-sim-worker histeq-sim-program PROPERTIES ENABLE_EXPORTS ON)

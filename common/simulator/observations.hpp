@@ -40,6 +40,10 @@ struct Finding {
 
   /// As in docs/simulator.md, such as `shared_race`.
   [[nodiscard]] std::string name() const { return std::string(info_of(type).name); }
+  /// The likely cause, and its cure.
+  [[nodiscard]] std::string cause() const {
+    return advice.empty() ? std::string(info_of(type).advice) : advice;
+  }
   /// That of its type.
   [[nodiscard]] Weight weight() const { return info_of(type).weight; }
 };
@@ -63,13 +67,14 @@ struct Launches {
 
 /// Empty after a call on a real GPU.
 struct Observations {
-  std::vector<Finding> findings;  ///< Bugs, in the order they were met.
-  std::vector<Finding> clues;     ///< What may explain a failure, the weightiest first.
-  std::string unsupported;        ///< What the simulator lacks, if that stopped the call.
-  Tally total;                    ///< Over the whole call.
-  std::vector<LineTally> lines;   ///< Only if they were asked for.
-  Launches launches;              ///< Their shapes.
-  bool holds_memory = false;      ///< The stage has allocated or pinned some, and not released it.
+  std::vector<Finding> findings;         ///< Bugs, in the order they were met.
+  std::vector<Finding> clues;            ///< What may explain a failure, the weightiest first.
+  std::string unsupported;               ///< What the simulator lacks, if that stopped the call.
+  Tally total;                           ///< Over the whole call.
+  std::vector<LineTally> lines;          ///< Only if they were asked for.
+  std::map<std::string, Tally> kernels;  ///< By name, if a whole program was asked to count.
+  Launches launches;                     ///< Their shapes.
+  bool holds_memory = false;  ///< The stage has allocated or pinned some, and not released it.
 };
 
 /// The count called `name`.

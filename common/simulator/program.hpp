@@ -73,6 +73,7 @@ struct Instruction {
   std::uint16_t place = 0;
   bool is_comparison = false;
   bool tracks_undefined = false;  // The handler does, so the executor must not.
+  bool needs_one_core = false;    // What it does depends on the order in which blocks run.
 
   // Memory accesses. The address is the first source.
   Space space = Space::generic;

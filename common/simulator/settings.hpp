@@ -19,6 +19,9 @@ struct Simulation {
   Depth depth = Depth::checked;    ///< How much of each launch is run.
   bool is_eager = false;           ///< Work runs as it is queued, and not when the host waits.
   bool repeats_last_call = false;  ///< What it makes again, beside what that one made, is a leak.
+  bool is_whole_program = false;  ///< It is no stage, so no answer is known and nothing is skipped.
+  bool is_strict = false;         ///< Harmless races are findings too.
+  unsigned cores = 0;             ///< If not 0, so many may share the blocks of a large launch.
 };
 
 }  // namespace histeq

@@ -10,12 +10,12 @@
 #include "common/base/lock.hpp"
 #include "common/base/text.hpp"
 #include "common/kind/kind.hpp"
+#include "common/stage/nvcc.hpp"
 #include "common/stage/sandbox.hpp"
 
 namespace histeq {
 namespace {
 
-constexpr Seconds kCompileLimit{300};
 constexpr Seconds kStrangersCompileLimit{120};
 
 fs::path include_folder() { return kit::home() / "common/include"; }
@@ -56,52 +56,23 @@ bool is_the_kits_own(const fs::path& source) {
 }
 
 Command command_for(const fs::path& source, const Target& target) {
-  // The runtime is left out: the worker that loads the module has the real one or the simulator's.
-  Command command{kit::nvcc(), "-ccbin", kit::host_compiler(), "-std=c++20", "-O2", "-lineinfo",
-                  "-shared", "-cudart=none", "--cudadevrt=none", "--expt-relaxed-constexpr",
-                  "-Xcompiler=-fPIC,-fvisibility=hidden",
-                  // So that the return address of a call to the runtime leads to the caller's line.
-                  "-Xcompiler=-g1,-fno-optimize-sibling-calls", "-Wno-deprecated-gpu-targets", "-I",
-                  include_folder()};
-  command.insert(command.end(), target.flags.begin(), target.flags.end());
+  Command command = nvcc_command(target);
+  command.insert(command.end(),
+                 {"-shared", "-Xcompiler=-fvisibility=hidden", "-I", include_folder()});
   if (is_the_kits_own(source)) {
     command.insert(command.end(), {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra"});
   }
   return command;
 }
 
-// Extended lambdas nearly double nvcc's time on a stage, because they bring in <functional>. So a
-// stage gets them only if it uses a library, or if nvcc's errors show that it misses them or a
-// standard header that comes with them.
-template <class Run>
-Finished run_nvcc(Command command, const fs::path& source, const Run& run) {
-  const auto has_any = [](const std::string& text, std::initializer_list<const char*> marks) {
-    return std::ranges::any_of(marks,
-                               [&](const char* mark) { return text.find(mark) != text.npos; });
-  };
-  if (!has_any(read_file(source), {"<thrust/", "<cub/"})) {
-    Finished lean = run(command);
-    if (lean.succeeded || lean.was_stopped ||
-        !has_any(lean.output, {"extended-lambda", "namespace \"std\"", "incomplete type"}))
-      return lean;
-  }
-  command.emplace_back("--extended-lambda");
-  return run(command);
-}
-
-// nvcc hands the names on its command line to a shell, so a user's path goes in a file instead.
 std::string wrapper_for(const fs::path& source, const std::string& function) {
-  if (source.string().find_first_of("\"\\\n") != std::string::npos) {
-    throw InputError("{} cannot be compiled: its path holds a quote or a backslash",
-                     display(source));
-  }
   std::string entry;
   if (!function.empty()) {
     entry = fmt::format("#define HISTEQ_FUNCTION {}\n#include <histeq/entry.cuh>\n", function);
     if (const std::string_view own = find_kind(function).declaration; !own.empty())
       entry = fmt::format("#include <histeq/lab.cuh>\n{};\n{}", own, entry);
   }
-  return fmt::format("{}#include \"{}\"\n", entry, source.string());
+  return entry + inclusion_of(source);
 }
 
 void remove_all_but(const fs::path& module) {
@@ -193,8 +164,7 @@ Compiled compile(const fs::path& source, const std::string& function, const Targ
   write_file(unit, wrapper);
   const fs::path temporary = temporary_beside(module);
   command.insert(command.end(), {unit, "-o", temporary});
-  const Finished finished =
-      run_nvcc(command, file, [](const Command& words) { return run(words, kCompileLimit); });
+  const Finished finished = run_nvcc(command, file);
   // Saved again meanwhile: what nvcc read is anyone's guess.
   if (fingerprint(file) != contents) {
     fs::remove(temporary);

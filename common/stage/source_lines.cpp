@@ -12,7 +12,6 @@ namespace {
 
 constexpr Seconds kLookUpLimit{20};
 constexpr std::size_t kMostCalls = 64;
-constexpr std::size_t kMostFindings = 4;
 
 void look_up(Place& place, const fs::path& module, Command command) {
   if (place.calls.empty()) return;
@@ -33,9 +32,10 @@ void look_up(Place& place, const fs::path& module, Command command) {
 
 }  // namespace
 
-void look_up_lines(Observations& seen, const fs::path& module, const Command& wrapper) {
+void look_up_lines(Observations& seen, const fs::path& module, const Command& wrapper,
+                   std::size_t most) {
   for (std::vector<Finding>* findings : {&seen.findings, &seen.clues}) {
-    findings->resize(std::min(findings->size(), kMostFindings));
+    findings->resize(std::min(findings->size(), most));
     for (Finding& finding : *findings) {
       look_up(finding.place, module, wrapper);
       look_up(finding.other, module, wrapper);

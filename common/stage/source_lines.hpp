@@ -12,6 +12,8 @@ namespace histeq {
 /// @param seen what a worker reported.
 /// @param module the compiled stage.
 /// @param wrapper the worker's, since a stranger's module is read in their sandbox.
-void look_up_lines(Observations& seen, const fs::path& module, const Command& wrapper);
+/// @param most how many findings, and how many clues, are kept.
+void look_up_lines(Observations& seen, const fs::path& module, const Command& wrapper,
+                   std::size_t most = 4);
 
 }  // namespace histeq

@@ -1,59 +1,21 @@
 // Tells the simulator about the worker's buffers, and collects what it saw.
 #include <algorithm>
-#include <csignal>
 
+#include "common/simulator/runtime/reporting.hpp"
 #include "common/simulator/runtime/runtime.hpp"
 #include "common/worker/backend.hpp"
-#include "common/worker/logbook.hpp"
 
 namespace histeq::backend {
 namespace {
 
+using simulator::logbook;
 using simulator::runtime;
-
-const Logbook& logbook() {
-  static const Logbook instance(kLogbookDescriptor);
-  return instance;
-}
 
 simulator::World& world() { return runtime().device.world; }
 
 simulator::Region* region_of(const std::uint8_t* pointer) {
   simulator::Region* region = world().memory.find(simulator::address_of(pointer));
   return region != nullptr && !region->on_host ? region : nullptr;
-}
-
-Tally tally_of(const simulator::Counts& counts) {
-  Tally tally;
-  for (std::size_t i = 0; i < counts.values.size(); ++i) {
-    if (counts.values[i] != 0) tally[std::string(simulator::kCounters[i].name)] = counts.values[i];
-  }
-  return tally;
-}
-
-Observations findings_so_far() {
-  Observations seen{.unsupported = runtime().unsupported};
-  world().findings.report(seen);
-  return seen;
-}
-
-// The stage may end the process at any moment, as error-checking macros do.
-void log_findings() { logbook().write(findings_so_far()); }
-
-// It allocates, which a signal handler should not. At worst the clue is lost.
-void note_bad_access(int /*signal*/, siginfo_t* info, void* /*context*/) {
-  // x86 refuses a device address without saying which it was, and Arm drops its top byte.
-  const std::uint64_t address =
-      simulator::address_of(info->si_addr) | simulator::window(simulator::Space::global);
-  const simulator::Region* region = world().memory.find(address);
-  const bool is_on_device = info->si_code == SI_KERNEL ||
-                            (region != nullptr && address - region->base < region->data.size());
-  world().findings.add(
-      {is_on_device ? FindingType::device_pointer_on_host : FindingType::host_crash,
-       simulator::call_site(),
-       {},
-       "host code reads or writes memory that it cannot reach."});
-  log_findings();
 }
 
 void settle_garbage(simulator::Region& region) {
@@ -79,15 +41,12 @@ bool has_large_input() {
 void start(const WorkerMode& mode) {
   if (!mode.device.empty()) setenv("HISTEQ_SIM_DEVICE", mode.device.c_str(), 1);
   if (mode.records) runtime().device.journal.emplace();
-  runtime().on_failure = log_findings;
-  runtime().device.on_kernel = [](bool is_running) {
-    logbook().note_kernel(is_running);
-    if (!is_running && world().findings.size() > 0) log_findings();
+  runtime().on_failure = simulator::log_findings;
+  runtime().device.on_kernel = [](const simulator::KernelCall* call) {
+    logbook().note_kernel(call != nullptr);
+    if (call == nullptr && world().findings.size() > 0) simulator::log_findings();
   };
-  struct sigaction action{};
-  action.sa_sigaction = note_bad_access;
-  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
-  for (const int signal : {SIGSEGV, SIGBUS}) sigaction(signal, &action, nullptr);
+  simulator::log_crashes();
 }
 
 void describe(const std::uint8_t* first, std::size_t bytes, const std::string& name, Role role) {
@@ -150,14 +109,9 @@ void end_observing(const CallOptions& options, Reply& reply) {
   device.described_bytes = 0;
   world().simulation = {};
 
-  Observations& seen = reply.observations = findings_so_far();
+  Observations& seen = reply.observations = simulator::findings_so_far();
   world().findings = {};
-  simulator::Counts total;
-  for (const auto& [place, counts] : world().counts) {
-    total.add(counts);
-    if (options.count_by_line && place.line != 0) seen.lines.push_back({place, tally_of(counts)});
-  }
-  seen.total = tally_of(total);
+  simulator::add_counts(seen, options.count_by_line);
   seen.launches = device.launches;
   seen.launches.seem_too_small = options.simulation.depth == Depth::sampled &&
                                  world().reach.seems_too_small(has_large_input());
@@ -170,9 +124,7 @@ void end_observing(const CallOptions& options, Reply& reply) {
 
 Reply explain_unloadable(const std::string& loader_message) {
   Reply reply{Ending::unloadable, loader_message, {}, {}};
-  const std::string symbol = loader_message.substr(loader_message.rfind(' ') + 1);
-  if (symbol.starts_with("cu") || symbol.starts_with("__cuda"))
-    reply.observations.unsupported = "`" + symbol + "`";
+  reply.observations.unsupported = simulator::lacking_function(loader_message);
   return reply;
 }
 

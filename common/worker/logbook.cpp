@@ -12,7 +12,7 @@ namespace histeq {
 namespace {
 
 constexpr std::size_t kObservationsAt = sizeof(double);
-constexpr std::size_t kJournalAt = std::size_t{64} << 10;
+constexpr std::size_t kJournalAt = std::size_t{1} << 20;
 constexpr std::size_t kMostJournalBytes = std::size_t{256} << 20;
 constexpr double kMoment = 1;
 

@@ -14,7 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, role, on_host, start, before, b
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, type, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, arguments, module, helper, block_size, stream)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerMode, is_confined, records, device)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulation, order, depth, is_eager, repeats_last_call)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulation, order, depth, is_eager, repeats_last_call,
+                                   is_whole_program, is_strict, cores)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallOptions, new_session, verify_inputs, poison, stopwatch,
                                    count_by_line, runs, for_marks, verify_outputs, is_repetition,
                                    simulation)
@@ -29,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, type, place, other, message, advice)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launches, block_sizes, most_blocks, needs_sm_80, seem_too_small)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, place, tally)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, clues, unsupported, total, lines,
-                                   launches, holds_memory)
+                                   kernels, launches, holds_memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, ending, message, microseconds, observations,
                                    first_call_microseconds, context_microseconds, ticket,
                                    left_threads, journal_bytes)
@@ -75,6 +76,8 @@ std::optional<Message> Channel::receive(const std::function<bool()>& await_more)
 
 template std::string encode(const WorkerMode&);
 template std::string encode(const Observations&);
+template std::string encode(const CallOptions&);
+template std::optional<CallOptions> decode(const std::string&);
 template std::optional<WorkerMode> decode(const std::string&);
 template std::optional<Observations> decode(const std::string&);
 template void Channel::send(const Device&);

@@ -15,10 +15,6 @@ using enum FindingType;
 
 std::string advice_for(FindingType type) { return std::string(info_of(type).advice); }
 
-std::string advice_for(const Finding& finding) {
-  return finding.advice.empty() ? advice_for(finding.type) : finding.advice;
-}
-
 const Finding* first_of(const std::vector<Finding>& clues,
                         std::initializer_list<FindingType> types) {
   const auto found = std::ranges::find_first_of(clues, types, {}, &Finding::type);
@@ -80,14 +76,14 @@ void explain_result(const Failure& failure, Verdict& verdict) {
 
 void give_clue(const Finding& clue, Verdict& verdict) {
   verdict.clue = clue;
-  verdict.cause = advice_for(clue);
+  verdict.cause = clue.cause();
 }
 
 void give_findings(std::vector<Finding> findings, const Failure& failure, Verdict& verdict) {
   verdict.status = Status::unsafe;
   // How the call ended after a bug has stopped a kernel says nothing more.
   if (failure.outcome.reply.ending != Ending::returned) verdict.detail.clear();
-  verdict.cause = advice_for(findings.front());
+  verdict.cause = findings.front().cause();
   verdict.findings = std::move(findings);
 }
 

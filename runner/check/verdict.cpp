@@ -36,13 +36,6 @@ std::string where(const Place& place) {
   return place.line == 0 ? "" : fmt::format("{}:{}: ", display(place.file), place.line);
 }
 
-std::string to_text(const Finding& finding) {
-  return fmt::format("{}\n{}{}{}",
-                     styled(Style::bold, where(finding.place) + spaced(finding.name())),
-                     indented(finding.message, 2), quote(finding.place),
-                     finding.other == finding.place ? "" : quote(finding.other));
-}
-
 std::string headline(const Verdict& verdict) {
   const Style style = verdict.status == Status::passed ? Style::green
                       : verdict.status == Status::not_started || verdict.status == Status::unchecked
@@ -71,6 +64,13 @@ const char* to_string(Status status) {
                               "unsafe",    "wrong_technique", "cuda_error",    "crashed",
                               "timed_out", "unchecked"};
   return kNames.at(static_cast<std::size_t>(status));
+}
+
+std::string to_text(const Finding& finding) {
+  return fmt::format("{}\n{}{}{}",
+                     styled(Style::bold, where(finding.place) + spaced(finding.name())),
+                     indented(finding.message, 2), quote(finding.place),
+                     finding.other == finding.place ? "" : quote(finding.other));
 }
 
 std::string to_text(const Verdict& verdict) {

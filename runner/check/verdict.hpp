@@ -48,6 +48,9 @@ struct Verdict {
   std::string repeat = {};             ///< The command that runs the failing case alone.
 };
 
+/// Its place and name, its message, and the lines that it speaks of.
+std::string to_text(const Finding& finding);
+
 /// A verdict for a terminal: one line if all is well, and the whole story if not.
 std::string to_text(const Verdict& verdict);
 

@@ -7,8 +7,6 @@ namespace {
 
 using enum FindingType;
 
-constexpr std::size_t kMostReported = 3;
-
 bool joins(const Finding& finding, const Place& a, const Place& b) {
   return (finding.place == a && finding.other == b) || (finding.place == b && finding.other == a);
 }
@@ -57,6 +55,7 @@ void Findings::add(Finding finding) {
   if (!finding.message.starts_with("cuda"))
     finding.message[0] = static_cast<char>(std::toupper(finding.message[0]));
   found_.push_back(std::move(finding));
+  on_found();
 }
 
 void Findings::stop(Finding finding) {
@@ -84,7 +83,7 @@ void Findings::blame(Origin origin, const Place& where, std::string_view consequ
        fmt::format("{} That value {}.", suspect.message, consequence)});
 }
 
-void Findings::report(Observations& seen) const {
+void Findings::report(Observations& seen, std::size_t most_bugs) const {
   std::vector<Finding>& bugs = seen.findings;
   for (const Finding& finding : found_) {
     const bool is_effect =
@@ -98,7 +97,8 @@ void Findings::report(Observations& seen) const {
   std::ranges::stable_partition(bugs,
                                 [](const Finding& bug) { return bug.type == divergent_barrier; });
   // The fault that stopped the kernel comes last, and must not be cut.
-  if (bugs.size() > kMostReported) bugs.erase(bugs.begin() + kMostReported - 1, bugs.end() - 1);
+  if (bugs.size() > most_bugs)
+    bugs.erase(bugs.begin() + static_cast<std::ptrdiff_t>(most_bugs) - 1, bugs.end() - 1);
 }
 
 }  // namespace histeq::simulator

@@ -2,6 +2,8 @@
 /// Collects what the checkers find during one call.
 #pragma once
 
+#include <functional>
+
 #include "common/simulator/memory/region.hpp"
 #include "common/simulator/stop.hpp"
 
@@ -37,7 +39,9 @@ class Findings {
   void blame(Origin origin, const Place& where, std::string_view consequence);
 
   // Fills in the few bugs that explain most, causes before their effects, and the clues.
-  void report(Observations& seen) const;
+  void report(Observations& seen, std::size_t most_bugs) const;
+
+  std::function<void()> on_found = [] {};
 
  private:
   static constexpr std::size_t kLastOrigin = 255;

@@ -190,6 +190,7 @@ void Device::run_launch(const KernelCall& call, Footprint& footprint) {
   const Kernel& kernel = kernel_of(call);
   const std::uint64_t blocks = call.grid.count();
   const auto threads = static_cast<unsigned>(call.block.count());
+  on_kernel(&call);
   count(Counter::launches);
   count(Counter::library_launches, kernel.is_from_library() ? 1 : 0);
   count(Counter::blocks, blocks);
@@ -211,6 +212,7 @@ void Device::run_launch(const KernelCall& call, Footprint& footprint) {
                     .multiprocessors = limits().multiprocessors,
                     .patience = kLeastPatience + kPatiencePerByte * described_bytes,
                     .dwarfs_input = blocks >= kManyBlocks && blocks > described_bytes};
+  if (world.simulation.is_whole_program) shape.patience = UINT64_MAX;
   require_sound(shape.resident_blocks > 0);
   const Region* barrier =
       call.is_cooperative ? &world.memory.allocate(8, "the grid's barrier") : nullptr;
@@ -218,12 +220,11 @@ void Device::run_launch(const KernelCall& call, Footprint& footprint) {
     shape.grid_barrier = barrier->base;
     shape.resident_blocks = static_cast<unsigned>(blocks);
   }
-  on_kernel(true);
   run_kernel(
       kernel, shape,
       {reinterpret_cast<const std::uint8_t*>(call.parameters.data()), call.parameters.size()},
       world, footprint);
-  on_kernel(false);
+  on_kernel(nullptr);
   if (barrier != nullptr) world.memory.release(*barrier);
 }
 

@@ -50,8 +50,8 @@ class Device {
   bool is_replaying = false;        // So no host address means anything in this process.
   std::size_t described_bytes = 0;  // Of the call's buffers.
   std::optional<Journal> journal;   // Kept only if it starts out empty.
-  // Told when a kernel starts, and when it has finished.
-  std::function<void(bool is_running)> on_kernel = [](bool) {};
+  // Told when a kernel starts, and with null when it has finished.
+  std::function<void(const KernelCall*)> on_kernel = [](const KernelCall*) {};
 
  private:
   void record(Order order);

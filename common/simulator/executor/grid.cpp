@@ -36,6 +36,7 @@ void run_blocks(Grid& grid) {
           grid.shape.grid.count());
     }
     order_block_end(*block);
+    ++grid.world.blocks_done;
     spare.splice(spare.begin(), grid.running, block);
     note_progress(grid);
     return true;
@@ -113,6 +114,7 @@ void run_kernel(const Kernel& kernel, const LaunchShape& shape,
   grid.parameters.own(parameters.size());
   grid.parameters.base = window(Space::parameter);
   std::ranges::copy(parameters, grid.parameters.data.begin());
+  world.blocks_done = 0;
   const Finisher finisher{grid};
   if (world.simulation.depth != Depth::sampled) {
     run_blocks(grid);

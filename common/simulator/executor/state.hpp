@@ -2,6 +2,7 @@
 /// A running launch: its grid, its blocks and their warps.
 #pragma once
 
+#include <atomic>
 #include <cstring>
 #include <list>
 #include <random>
@@ -51,6 +52,7 @@ struct World {  // NOLINT(bugprone-random-generator-seed): each call seeds it, a
   Simulation simulation;
   std::minstd_rand random;  // Seeded by the simulation's order.
   Reach reach;
+  std::atomic<std::uint64_t> blocks_done = 0;  // Of the running launch. Any thread may read it.
 };
 
 // What the race checker still needs to know of a block once it has gone.

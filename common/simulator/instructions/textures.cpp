@@ -1,4 +1,3 @@
-#include "common/simulator/checkers/races.hpp"
 #include "common/simulator/instructions/decoding.hpp"
 #include "common/simulator/instructions/lanewise.hpp"
 #include "common/simulator/memory/request.hpp"
@@ -11,7 +10,6 @@ enum Coordinates : std::uint8_t { kIndex, kLine, kPlane };
 void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
   warp.counts(instruction)[Counter::texture_fetches] += std::popcount(lanes);
   warp.grid.last_steering_load = ++warp.grid.now;
-  Targets targets;
   for_lanes(lanes, [&](unsigned lane) {
     const auto found = warp.grid.world.textures.find(warp[instruction.source(0)][lane]);
     if (found == warp.grid.world.textures.end()) {
@@ -30,10 +28,7 @@ void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
                              .is_read_only_path = true};
     Origin origin = kDefined;
     const auto read_texel = [&](U64 address) {
-      const Target target = locate(warp, lane, access, address);
-      targets[lane] = target;
-      note_global(warp, access, targets, bit(lane));
-      check_races(warp, access, targets, bit(lane));
+      const Target target = touch(warp, lane, access, address);
       origin = std::max(origin, origin_at(warp, lane, access, target, access.bytes()));
       return target.pointer();
     };

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "common/simulator/checkers/races.hpp"
+
 namespace histeq::simulator {
 namespace {
 
@@ -111,6 +113,14 @@ Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::ui
          fmt::format("at offset {} of the input {}", offset, region->name));
   }
   return {region, address - region->base};
+}
+
+Target touch(Warp& warp, unsigned lane, const Instruction& access, std::uint64_t address) {
+  Targets targets;
+  targets[lane] = locate(warp, lane, access, address);
+  note_global(warp, access, targets, bit(lane));
+  check_races(warp, access, targets, bit(lane));
+  return targets[lane];
 }
 
 Targets begin_request(Warp& warp, const Instruction& instruction, Mask lanes) {

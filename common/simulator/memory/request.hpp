@@ -24,6 +24,9 @@ using Targets = std::array<Target, kLanes>;
 // Where one lane's generic address points. Stops the kernel if it may not go there.
 Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::uint64_t address);
 
+// One lane's access to global memory: located, noted, and checked for races. It is not counted.
+Target touch(Warp& warp, unsigned lane, const Instruction& access, std::uint64_t address);
+
 // The same for every lane of a memory instruction. It also counts the request and starts a tick.
 Targets begin_request(Warp& warp, const Instruction& instruction, Mask lanes);
 

@@ -1,5 +1,6 @@
 // From the outside in, the stack holds the worker, the stage, perhaps the stage that it was lent,
-// and then the runtime, which is part of the worker again.
+// and then the runtime, which is part of the worker again. A whole program stands where a stage
+// does.
 #include "common/simulator/runtime/call_site.hpp"
 
 #include <dlfcn.h>
@@ -28,7 +29,8 @@ Frame frame_at(void* address) {
     return entry->second;
   void* handle = *module->l_name != '\0' ? dlopen(module->l_name, RTLD_NOW | RTLD_NOLOAD) : nullptr;
   // One less, since a return address belongs to whatever follows the call.
-  if (handle != nullptr && dlsym(handle, "histeq_entry") != nullptr)
+  if (handle != nullptr &&
+      (dlsym(handle, "histeq_entry") != nullptr || dlsym(handle, "main") != nullptr))
     entry->second = {address, reinterpret_cast<std::uint64_t>(address) - module->l_addr - 1,
                      module->l_addr};
   return entry->second;

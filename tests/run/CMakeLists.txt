@@ -1,0 +1,2 @@
+target_sources(histeq-tests PRIVATE
+  run_test.cpp)
