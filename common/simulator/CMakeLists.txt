@@ -20,10 +20,13 @@ target_link_libraries(histeq_simulated_device
 target_compile_options(histeq_simulated_device PRIVATE -O1)
 
 add_library(histeq_simulated_runtime OBJECT
-  runtime/allocations.cpp runtime/call_site.cpp runtime/copies.cpp runtime/device.cpp
-  runtime/errors.cpp runtime/graphs.cpp runtime/launches.cpp runtime/libraries.cpp
-  runtime/modules.cpp runtime/reporting.cpp runtime/resources.cpp runtime/runtime.cpp
-  runtime/streams.cpp runtime/textures.cpp)
+  runtime/allocations.cpp runtime/call_site.cpp runtime/captures.cpp runtime/copies.cpp
+  runtime/device.cpp runtime/errors.cpp runtime/events.cpp runtime/graph.cpp
+  runtime/graph_launches.cpp runtime/graph_nodes.cpp runtime/graph_shapes.cpp runtime/launches.cpp
+  runtime/libraries.cpp runtime/managed.cpp runtime/modules.cpp runtime/per_thread.cpp
+  runtime/pools.cpp runtime/properties.cpp runtime/reporting.cpp runtime/resources.cpp
+  runtime/runtime.cpp runtime/streams.cpp
+  runtime/textures.cpp)
 target_include_directories(histeq_simulated_runtime SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(histeq_simulated_runtime
   PUBLIC histeq_simulated_device histeq_base ${CMAKE_DL_LIBS})

@@ -55,9 +55,30 @@ Region& Device::allocate(std::size_t bytes) {
   require_room(world.memory, bytes);
   record({.type = Order::Type::allocate, .bytes = bytes});
   count(Counter::allocations);
-  Region& region = world.memory.allocate(bytes, "an allocation", is_stages_turn);
+  Region& region = world.memory.allocate(
+      bytes, world.simulation.is_whole_program ? name_next("allocation") : "an allocation",
+      is_stages_turn);
   if (is_stages_turn) region.set_origin(0, bytes, kNeverWritten);
   return region;
+}
+
+void Device::allocate_again(std::uint64_t address, std::size_t bytes) {
+  Tickets releases;
+  for (const auto& [ticket, entry] : queue.pending()) {
+    if (entry.work.type == Work::Type::release && entry.work.to.address == address)
+      releases.insert(ticket);
+  }
+  run(releases);
+  require_room(world.memory, bytes);
+  count(Counter::allocations);
+  world.memory.allocate_at(address, bytes, "a graph's allocation").set_origin(0, bytes, kNeverWritten);
+}
+
+std::string Device::name_next(const std::string& kind) {
+  constexpr std::array kEndings{"th", "st", "nd", "rd"};
+  const std::uint64_t number = ++named_[kind];
+  const bool is_regular = number % 10 >= kEndings.size() || number % 100 / 10 == 1;
+  return fmt::format("the {}{} {}", number, kEndings.at(is_regular ? 0 : number % 10), kind);
 }
 
 Region& Device::add_host(std::uint64_t address, std::size_t bytes, const std::string& name) {
@@ -82,8 +103,8 @@ void Device::release(std::uint64_t address) {
   world.memory.release(*region);
 }
 
-std::size_t Device::load_module(std::string_view ptx) {
-  modules_.emplace_back(ptx, world.memory);
+std::size_t Device::load_module(std::string_view ptx, Module::Variables managed) {
+  modules_.emplace_back(ptx, world.memory, std::move(managed));
   record({.type = Order::Type::load_module, .text = std::string(ptx)});
   return modules_.size() - 1;
 }
@@ -91,6 +112,10 @@ std::size_t Device::load_module(std::string_view ptx) {
 Module& Device::module(std::size_t index) {
   require_sound(index < modules_.size());
   return modules_[index];
+}
+
+void Device::reset_variables() {
+  for (const Module& loaded : modules_) loaded.reset_variables();
 }
 
 std::uint64_t Device::add_texture(const Texture& texture) {

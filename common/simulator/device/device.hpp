@@ -22,12 +22,17 @@ class Device {
  public:
   // It starts out as garbage.
   Region& allocate(std::size_t bytes);
+  // At an address that a graph has reserved. If its release is still queued, that is run first.
+  void allocate_again(std::uint64_t address, std::size_t bytes);
+  // Such as "the 2nd allocation", which is all that a whole program's memory can be called.
+  std::string name_next(const std::string& kind);
   // Lets kernels reach host memory. A replay uses bytes of its own in its place.
   Region& add_host(std::uint64_t address, std::size_t bytes, const std::string& name);
   void release(std::uint64_t address);
 
-  std::size_t load_module(std::string_view ptx);
+  std::size_t load_module(std::string_view ptx, Module::Variables managed = {});
   Module& module(std::size_t index);
+  void reset_variables();
 
   std::uint64_t add_texture(const Texture& texture);
   void remove_texture(std::uint64_t handle);
@@ -61,6 +66,7 @@ class Device {
   void run_launch(const KernelCall& call, Footprint& footprint);
 
   std::deque<Module> modules_;
+  std::map<std::string, std::uint64_t> named_;
   std::uint64_t textures_made_ = 0;
 };
 

@@ -11,9 +11,9 @@ namespace histeq::simulator {
 const Limits& limits_of(std::string_view name) {
   // `small` has an H100's limits but few multiprocessors, so that small inputs make loops go round.
   static constexpr std::array<Limits, 3> kDevices{
-      {{"small", 2, 2048, 32, std::size_t{227} << 10, 1024},
-       {"h100", 132, 2048, 32, std::size_t{227} << 10, 1024},
-       {"t4", 40, 1024, 16, std::size_t{64} << 10, 0}}};
+      {{"small", 2, 2048, 32, std::size_t{227} << 10, 1024, 1980000, 2619000, 5120, 2},
+       {"h100", 132, 2048, 32, std::size_t{227} << 10, 1024, 1980000, 2619000, 5120, 2},
+       {"t4", 40, 1024, 16, std::size_t{64} << 10, 0, 1590000, 5001000, 256, 32}}};
   const auto* const found = std::ranges::find(kDevices, name, &Limits::name);
   if (found == kDevices.end()) throw InputError("HISTEQ_SIM_DEVICE must be small, h100 or t4");
   return *found;

@@ -14,6 +14,9 @@ struct Limits {
   static constexpr std::size_t kMemoryBytes = std::size_t{4} << 30;
   static constexpr std::size_t kTextureAlignment = 512;
   static constexpr std::size_t kTexturePitchAlignment = 32;
+  static constexpr std::size_t kL2Bytes = std::size_t{50} << 20;
+  static constexpr std::size_t kPersistingL2Bytes = kL2Bytes / 8 * 5;
+  static constexpr std::size_t kAccessWindowBytes = std::size_t{128} << 20;
   static constexpr int kArchitecture = 80;  // That of the PTX.
 
   const char* name;
@@ -22,6 +25,11 @@ struct Limits {
   unsigned blocks_per_multiprocessor;
   std::size_t shared_per_block;
   std::size_t shared_reserved_per_block;
+  // These are only reported.
+  int clock_kilohertz;
+  int memory_clock_kilohertz;
+  int memory_bus_bits;
+  int floats_per_double;
 
   [[nodiscard]] std::size_t shared_per_multiprocessor() const {
     return shared_per_block + shared_reserved_per_block;

@@ -8,15 +8,27 @@
 
 namespace histeq::simulator {
 
-Module::Module(std::string_view ptx, AddressSpace& memory) : syntax_(ptx::parse(ptx)) {
+Module::Module(std::string_view ptx, AddressSpace& memory, Variables managed)
+    : syntax_(ptx::parse(ptx)), variables_(std::move(managed)) {
   for (const ptx::Variable& declared : syntax_.variables) {
     if (declared.space != "global" && declared.space != "const") continue;
-    variables_[declared.name] =
-        &memory.allocate(declared.bytes(), fmt::format("`{}`", plain_name(declared.name)));
-    variables_[declared.name]->is_variable = true;
+    Region*& region = variables_[declared.name];
+    if (region == nullptr || !region->on_host)
+      region = &memory.allocate(declared.bytes(), fmt::format("`{}`", plain_name(declared.name)));
+    region->is_variable = true;
   }
   for (const ptx::Variable& declared : syntax_.variables) {
     if (variables_.contains(declared.name)) initialize(declared);
+  }
+}
+
+void Module::reset_variables() const {
+  for (const ptx::Variable& declared : syntax_.variables) {
+    if (!variables_.contains(declared.name)) continue;
+    Region& region = variable(declared.name);
+    std::ranges::fill(region.data, 0);
+    region.origins.clear();
+    initialize(declared);
   }
 }
 

@@ -10,8 +10,13 @@ namespace histeq::simulator {
 
 class Module {
  public:
-  // Gives each __device__ and __constant__ variable its memory. Throws Unsupported.
-  Module(std::string_view ptx, AddressSpace& memory);
+  using Variables = std::map<std::string, Region*>;
+
+  // Gives each variable its memory, unless it is among the managed ones. Throws Unsupported.
+  Module(std::string_view ptx, AddressSpace& memory, Variables managed);
+
+  // Gives them their first values again.
+  void reset_variables() const;
 
   // Decoded when first asked for. Null if there is none of that name.
   const Kernel* kernel(const std::string& name);
@@ -22,7 +27,7 @@ class Module {
 
   ptx::Module syntax_;
   std::map<std::string, Kernel> kernels_;
-  std::map<std::string, Region*> variables_;
+  Variables variables_;
 };
 
 }  // namespace histeq::simulator

@@ -122,9 +122,11 @@ void run_transfer(Device& device, const Work& work, Footprint& footprint) {
     run_copy(device, work, target, footprint);
     return;
   }
-  require_sound(!target.is_pageable());
+  require_sound(!target.is_pageable() && work.value_bytes > 0 && work.value_bytes <= 4);
   for (std::size_t y = 0; y < work.to.height; ++y) {
     std::memset(target.row(y), work.value, work.to.width);
+    for (std::size_t x = 0; work.value_bytes > 1 && x < work.to.width; ++x)
+      target.row(y)[x] = static_cast<std::uint8_t>(work.value >> x % work.value_bytes * 8);
     target.define_row(y, nullptr);
   }
 }

@@ -32,13 +32,15 @@ struct KernelCall {
 };
 
 struct Work {
-  enum class Type : std::uint8_t { kernel, copy, fill, release, host_function };
+  // An allocation is only ever a graph's node, and is not queued.
+  enum class Type : std::uint8_t { kernel, copy, fill, release, host_function, allocate };
 
   Type type = Type::kernel;
   KernelCall call = {};
   Rows to = {};  // For a release, just the address.
   Rows from = {};
-  int value = 0;  // Of a fill.
+  int value = 0;  // Of a fill, which repeats so many of its low bytes.
+  unsigned value_bytes = 1;
   // Host memory as this work is to see it, where that was settled before it runs.
   std::vector<HostBytes> host_bytes = {};
   std::function<void()> host_function = {};

@@ -19,14 +19,25 @@ Region& AddressSpace::add(std::unique_ptr<Region> region) {
 }
 
 Region& AddressSpace::allocate(std::size_t bytes, std::string name, bool is_stages) {
+  Region& region = allocate_at(reserve(is_stages), bytes, std::move(name));
+  region.is_stages = is_stages;
+  return region;
+}
+
+std::uint64_t AddressSpace::reserve(bool is_stages) {
+  const std::size_t owner = is_stages ? 1 : 0;
+  for (;;) {
+    const std::uint64_t slot = (2 * slots_used_[owner]++ + owner) % kSlots;
+    const std::uint64_t address = middle_of_slot(window(Space::global) + (slot << kSlotBits));
+    if (!regions_.contains(address)) return address;
+  }
+}
+
+Region& AddressSpace::allocate_at(std::uint64_t address, std::size_t bytes, std::string name) {
   auto region = std::make_unique<Region>(std::move(name), Space::global);
   region->own(bytes);
-  region->is_stages = is_stages;
-  const std::size_t owner = is_stages ? 1 : 0;
-  do {
-    const std::uint64_t slot = (2 * slots_used_[owner]++ + owner) % kSlots;
-    region->base = middle_of_slot(window(Space::global) + (slot << kSlotBits));
-  } while (regions_.contains(region->base));
+  region->is_stages = true;
+  region->base = address;
   return add(std::move(region));
 }
 

@@ -28,6 +28,9 @@ class AddressSpace {
  public:
   // Zeroed. A stage's addresses do not depend on what the worker has allocated, nor the reverse.
   Region& allocate(std::size_t bytes, std::string name, bool is_stages = true);
+  // An address that no other allocation will have, with no memory behind it until allocate_at().
+  std::uint64_t reserve(bool is_stages = true);
+  Region& allocate_at(std::uint64_t address, std::size_t bytes, std::string name);
   // It has no bytes yet.
   Region& add_host(std::uint64_t address, std::string name);
   void release(const Region& region);

@@ -1,4 +1,7 @@
 // Device, pinned and managed memory.
+#include <unistd.h>
+
+#include "common/simulator/runtime/pools.hpp"
 #include "common/simulator/runtime/runtime.hpp"
 
 namespace histeq::simulator {
@@ -6,12 +9,41 @@ namespace {
 
 using enum Resource;
 
-constexpr std::size_t kHostAlignment = 4096;
 constexpr std::size_t kMoreThanAnyGpu = std::size_t{1} << 40;
 constexpr unsigned kHostAllocFlags =
     cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
 constexpr unsigned kHostRegisterFlags = cudaHostRegisterPortable | cudaHostRegisterMapped |
                                         cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
+
+// Managed memory is pinned host memory here: both sides reach it at one address.
+void allocate_host(Runtime& state, void** pointer, std::size_t bytes, Resource type) {
+  state.refuse_during_capture();
+  begin_allocation(pointer, bytes);
+  if (bytes == 0) return;
+  const bool is_managed = type == managed_memory;
+  const Region& region = allocate_mapped(
+      state, bytes,
+      state.is_whole_program() ? state.device.name_next(is_managed ? "managed allocation" : "pinned allocation")
+      : is_managed ? "managed memory" : "pinned memory");
+  state.hold(type, region.base);
+  *pointer = region.data.data();
+}
+
+void release(Runtime& state, Resource type, void* pointer,
+             cudaError_t if_unknown = cudaErrorInvalidValue) {
+  state.refuse_during_capture();
+  if (pointer == nullptr) return;
+  require_held(state, type, pointer, if_unknown);
+  state.wait_for_all();
+  if (type == device_memory) {
+    disown_device_memory(state, address_of(pointer));
+  } else {
+    state.resources.remove(type, address_of(pointer));
+  }
+  state.device.release(address_of(pointer));
+}
+
+}  // namespace
 
 void begin_allocation(void** pointer, std::size_t bytes) {
   require(pointer != nullptr, "The first argument is the address of your pointer, as in &pointer.");
@@ -29,30 +61,23 @@ void allocate_device(Runtime& state, void** pointer, std::size_t bytes) {
   *pointer = reinterpret_cast<void*>(address);
 }
 
-// Managed memory is pinned host memory here: both sides reach it at one address.
-void allocate_host(Runtime& state, void** pointer, std::size_t bytes, Resource type) {
-  state.refuse_during_capture();
-  begin_allocation(pointer, bytes);
-  if (bytes == 0) return;
+Region& allocate_mapped(Runtime& state, std::size_t bytes, const std::string& name) {
+  const auto page = static_cast<std::size_t>(getpagesize());
   decltype(Region::storage) memory(
-      static_cast<std::uint8_t*>(
-          std::aligned_alloc(kHostAlignment, (bytes / kHostAlignment + 1) * kHostAlignment)),
-      std::free);
+      static_cast<std::uint8_t*>(std::aligned_alloc(page, (bytes / page + 1) * page)), std::free);
   if (!memory) throw std::bad_alloc();
-  Region& region = state.device.add_host(
-      address_of(memory.get()), bytes, type == managed_memory ? "managed memory" : "pinned memory");
-  *pointer = std::memset(memory.get(), 0, bytes);
+  Region& region = state.device.add_host(address_of(memory.get()), bytes, name);
+  std::memset(memory.get(), 0, bytes);
   region.storage = std::move(memory);
-  state.hold(type, region.base);
+  return region;
 }
 
-// Says what does release the memory at `pointer`, if anything.
-[[noreturn]] void refuse_release(Runtime& state, const void* pointer,
-                                 cudaError_t if_unknown = cudaErrorInvalidValue) {
-  const auto is = [&](Resource type) { return state.resources.has(type, address_of(pointer)); };
+void require_held(Runtime& state, Resource type, const void* pointer, cudaError_t if_unknown) {
+  const auto is = [&](Resource held) { return state.resources.has(held, address_of(pointer)); };
   const Region* region = state.device.world.memory.find(address_of(pointer));
   require(region != nullptr, "That memory is not CUDA's, or has been released already.",
           if_unknown);
+  if (is(type) && region->is_stages == state.device.is_stages_turn) return;
   require(region->is_stages && !region->is_variable, "That memory is not yours to release.");
   require(!is(pinned_memory), "That memory is pinned, so cudaFreeHost releases it.");
   require(!is(registration), "That memory was registered, so cudaHostUnregister releases it.");
@@ -61,31 +86,6 @@ void allocate_host(Runtime& state, void** pointer, std::size_t bytes, Resource t
   throw Refusal{cudaErrorInvalidValue, "The pointer is not the start of its allocation."};
 }
 
-bool holds(Runtime& state, Resource type, const void* pointer) {
-  return state.resources.has(type, address_of(pointer)) &&
-         state.device.world.memory.find(address_of(pointer))->is_stages ==
-             state.device.is_stages_turn;
-}
-
-void release(Runtime& state, Resource type, void* pointer,
-             cudaError_t if_unknown = cudaErrorInvalidValue) {
-  state.refuse_during_capture();
-  if (pointer == nullptr) return;
-  if (!holds(state, type, pointer)) refuse_release(state, pointer, if_unknown);
-  state.wait_for_all();
-  state.resources.remove(type, address_of(pointer));
-  state.device.release(address_of(pointer));
-}
-
-void refuse_in_graphs(Runtime& state, cudaStream_t stream) {
-  if (state.stream(stream).capture) throw Unsupported("allocations inside a graph");
-}
-
-bool is_managed(const Runtime& state, const Region& region) {
-  return state.resources.has(managed_memory, region.base);
-}
-
-}  // namespace
 }  // namespace histeq::simulator
 
 using namespace histeq::simulator;
@@ -94,18 +94,17 @@ cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
   return guarded([&](Runtime& state) { allocate_device(state, pointer, bytes); });
 }
 
-cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
-  return guarded([&](Runtime& state) {
-    refuse_in_graphs(state, stream);
-    allocate_device(state, pointer, bytes);
-  });
-}
-
 cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
                             std::size_t height) {
   *pitch = (width + Limits::kTextureAlignment - 1) / Limits::kTextureAlignment *
            Limits::kTextureAlignment;
   return cudaMalloc(pointer, *pitch * height);
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
+  if (result == nullptr) return cudaMalloc(nullptr, 0);
+  *result = {.xsize = extent.width, .ysize = extent.height};
+  return cudaMallocPitch(&result->ptr, &result->pitch, extent.width, extent.height * extent.depth);
 }
 
 cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned flags) {
@@ -145,18 +144,6 @@ cudaError_t cudaHostUnregister(void* pointer) {
   });
 }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return guarded([&](Runtime& state) {
-    if (pointer == nullptr) return;
-    refuse_in_graphs(state, stream);
-    require(!holds(state, Resource::managed_memory, pointer),
-            "That is managed memory, so cudaFree releases it.", cudaErrorNotSupported);
-    if (!holds(state, Resource::device_memory, pointer)) refuse_release(state, pointer);
-    state.submit(stream, {.type = Work::Type::release, .to = {address_of(pointer)}});
-    state.resources.remove(Resource::device_memory, address_of(pointer));
-  });
-}
-
 cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned flags) {
   return guarded([&](Runtime& state) {
     state.refuse_during_capture();
@@ -190,7 +177,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     const Region* region = state.device.world.memory.find(address_of(pointer));
     *attributes = {};
     if (region == nullptr) return;
-    attributes->type = is_managed(state, *region) ? cudaMemoryTypeManaged
+    attributes->type = state.is_managed(*region) ? cudaMemoryTypeManaged
                        : region->on_host          ? cudaMemoryTypeHost
                                                   : cudaMemoryTypeDevice;
     attributes->devicePointer = const_cast<void*>(pointer);
@@ -199,9 +186,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
-  *total = Limits::kMemoryBytes;
-  *free = *total - runtime().device.world.memory.allocated_bytes();
-  return cudaSuccess;
+  return guarded([&](Runtime& state) {
+    if (total != nullptr) *total = Limits::kMemoryBytes;
+    if (free != nullptr) *free = Limits::kMemoryBytes - state.device.world.memory.allocated_bytes();
+  });
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

@@ -4,10 +4,11 @@
 #include "common/simulator/runtime/call_site.hpp"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <link.h>
+#include <unwind.h>
 
 #include <algorithm>
+#include <mutex>
 
 namespace histeq::simulator {
 namespace {
@@ -21,26 +22,39 @@ struct Frame {
 bool is_in_stage(const Frame& frame) { return frame.stage != 0; }
 
 Frame frame_at(void* address) {
-  static std::map<void*, Frame> known;  // Modules stay loaded, and a lookup is slow.
+  // Modules stay loaded, and a lookup is slow. Calls still come while statics are destroyed.
+  static auto& known = *new std::map<void*, Frame>;
   const auto [entry, is_new] = known.try_emplace(address, Frame{address});
   Dl_info info{};
   link_map* module = nullptr;
   if (!is_new || dladdr1(address, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0)
     return entry->second;
   void* handle = *module->l_name != '\0' ? dlopen(module->l_name, RTLD_NOW | RTLD_NOLOAD) : nullptr;
-  // One less, since a return address belongs to whatever follows the call.
   if (handle != nullptr &&
       (dlsym(handle, "histeq_entry") != nullptr || dlsym(handle, "main") != nullptr))
-    entry->second = {address, reinterpret_cast<std::uint64_t>(address) - module->l_addr - 1,
+    entry->second = {address, reinterpret_cast<std::uint64_t>(address) - module->l_addr,
                      module->l_addr};
   return entry->second;
 }
 
+_Unwind_Reason_Code note_frame(_Unwind_Context* context, void* list) {
+  constexpr std::size_t kMostFrames = 64;
+  auto& addresses = *static_cast<std::vector<void*>*>(list);
+  int was_interrupted = 0;
+  const std::uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
+  // A return address belongs to whatever follows the call, but a fault's is the instruction's own.
+  addresses.push_back(reinterpret_cast<void*>(was_interrupted != 0 ? address : address - 1));
+  return addresses.size() < kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
 // Innermost first.
 std::vector<Frame> frames() {
-  std::array<void*, 64> addresses{};
-  std::vector<Frame> all(backtrace(addresses.data(), addresses.size()));
-  std::transform(addresses.begin(), addresses.begin() + std::ssize(all), all.begin(), frame_at);
+  std::vector<void*> addresses;
+  _Unwind_Backtrace(note_frame, &addresses);
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::vector<Frame> all(addresses.size());
+  std::ranges::transform(addresses, all.begin(), frame_at);
   return all;
 }
 
@@ -59,12 +73,15 @@ Place call_site() {
 std::string called_function() {
   const std::vector<Frame> all = frames();
   const auto caller = std::ranges::find_if(all, is_in_stage);
-  Dl_info info{};
-  if (caller == all.end() || dladdr(std::prev(caller)->address, &info) == 0 ||
-      info.dli_sname == nullptr)
-    return "a call";
-  const std::string name = info.dli_sname;
-  return name.ends_with("cudaLaunchKernel") ? "the launch" : name;
+  // The forms for a default stream per thread have no name of their own on the stack.
+  for (auto frame = caller; caller != all.end() && frame != all.begin();) {
+    Dl_info info{};
+    if (dladdr((--frame)->address, &info) == 0 || info.dli_sname == nullptr) continue;
+    const std::string name = info.dli_sname;
+    if (name.ends_with("cudaLaunchKernel")) return "the launch";
+    if (name.starts_with("cuda")) return name;
+  }
+  return "a call";
 }
 
 }  // namespace histeq::simulator

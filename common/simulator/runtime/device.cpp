@@ -1,138 +1,165 @@
-// The device's properties.
+// Choosing the one device, its settings, and resetting it.
 #include <algorithm>
 
+#include "common/simulator/runtime/pools.hpp"
 #include "common/simulator/runtime/runtime.hpp"
 
 namespace histeq::simulator {
-
 namespace {
 
-std::size_t attribute(cudaDeviceAttr name) {
-  switch (name) {
-    case cudaDevAttrMaxThreadsPerBlock:
-    case cudaDevAttrMaxBlockDimX:
-    case cudaDevAttrMaxBlockDimY:
-      return Limits::kThreadsPerBlock;
-    case cudaDevAttrMaxBlockDimZ:
-      return 64;
-    case cudaDevAttrMaxGridDimX:
-      return 0x7fffffff;
-    case cudaDevAttrMaxGridDimY:
-    case cudaDevAttrMaxGridDimZ:
-      return 65535;
-    case cudaDevAttrWarpSize:
-      return kLanes;
-    case cudaDevAttrMultiProcessorCount:
-      return limits().multiprocessors;
-    case cudaDevAttrMaxThreadsPerMultiProcessor:
-      return limits().threads_per_multiprocessor;
-    case cudaDevAttrMaxBlocksPerMultiprocessor:
-      return limits().blocks_per_multiprocessor;
-    case cudaDevAttrMaxSharedMemoryPerBlock:
-      return Limits::kDefaultSharedBytes;
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
-      return limits().shared_per_block;
-    case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
-      return limits().shared_per_multiprocessor();
-    case cudaDevAttrReservedSharedMemoryPerBlock:
-      return limits().shared_reserved_per_block;
-    case cudaDevAttrMaxRegistersPerBlock:
-    case cudaDevAttrMaxRegistersPerMultiprocessor:
-    case cudaDevAttrTotalConstantMemory:
-      return 65536;
-    case cudaDevAttrL2CacheSize:
-      return std::size_t{50} << 20;
-    case cudaDevAttrTextureAlignment:
-      return Limits::kTextureAlignment;
-    case cudaDevAttrTexturePitchAlignment:
-      return Limits::kTexturePitchAlignment;
-    case cudaDevAttrComputeCapabilityMajor:
-      return Limits::kArchitecture / 10;
-    case cudaDevAttrComputeCapabilityMinor:
-      return Limits::kArchitecture % 10;
-    case cudaDevAttrComputeMode:
-      return cudaComputeModeDefault;
-    case cudaDevAttrAsyncEngineCount:
-      return 2;
-    case cudaDevAttrCooperativeLaunch:
-    case cudaDevAttrConcurrentKernels:
-    case cudaDevAttrCanMapHostMemory:
-    case cudaDevAttrHostRegisterSupported:
-    case cudaDevAttrManagedMemory:
-    case cudaDevAttrMemoryPoolsSupported:
-    case cudaDevAttrUnifiedAddressing:
-      return 1;
-    default:
-      throw Unsupported("device attribute {}", static_cast<int>(name));
-  }
+// For the calls that succeed even after a kernel has failed.
+cudaError_t answer(int* result, int value) {
+  if (result == nullptr) return guarded([&](Runtime&) { result_at(result); });
+  *result = value;
+  return cudaSuccess;
 }
 
-cudaDeviceProp properties() {
-  const auto get = [](cudaDeviceAttr name) { return static_cast<int>(attribute(name)); };
-  cudaDeviceProp device{};
-  fmt::format_to_n(device.name, sizeof(device.name) - 1, "histeq simulator ({})", limits().name);
-  device.totalGlobalMem = Limits::kMemoryBytes;
-  device.major = get(cudaDevAttrComputeCapabilityMajor);
-  device.minor = get(cudaDevAttrComputeCapabilityMinor);
-  device.warpSize = get(cudaDevAttrWarpSize);
-  device.multiProcessorCount = get(cudaDevAttrMultiProcessorCount);
-  device.maxThreadsPerBlock = get(cudaDevAttrMaxThreadsPerBlock);
-  device.maxThreadsPerMultiProcessor = get(cudaDevAttrMaxThreadsPerMultiProcessor);
-  device.maxBlocksPerMultiProcessor = get(cudaDevAttrMaxBlocksPerMultiprocessor);
-  device.regsPerBlock = device.regsPerMultiprocessor = get(cudaDevAttrMaxRegistersPerBlock);
-  device.l2CacheSize = get(cudaDevAttrL2CacheSize);
-  device.asyncEngineCount = get(cudaDevAttrAsyncEngineCount);
-  device.cooperativeLaunch = device.concurrentKernels = device.canMapHostMemory =
-      device.unifiedAddressing = 1;
-  device.sharedMemPerBlock = attribute(cudaDevAttrMaxSharedMemoryPerBlock);
-  device.sharedMemPerBlockOptin = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  device.sharedMemPerMultiprocessor = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
-  device.reservedSharedMemPerBlock = attribute(cudaDevAttrReservedSharedMemoryPerBlock);
-  device.totalConstMem = attribute(cudaDevAttrTotalConstantMemory);
-  device.textureAlignment = attribute(cudaDevAttrTextureAlignment);
-  device.texturePitchAlignment = attribute(cudaDevAttrTexturePitchAlignment);
-  for (int axis = 0; axis < 3; ++axis) {
-    device.maxThreadsDim[axis] = get(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
-    device.maxGridSize[axis] = get(static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis));
-  }
-  return device;
+void set_device_flags(Runtime& state, unsigned flags) {
+  require((flags & ~cudaDeviceMask) == 0 && std::popcount(flags & cudaDeviceScheduleMask) <= 1,
+          "The flags are not those of a device, or name two ways to wait.");
+  state.settings.flags = flags | cudaDeviceMapHost;
 }
+
+std::size_t& limit_named(Runtime& state, cudaLimit name) {
+  require(name < state.settings.limits.size(), "That is not a cudaLimit.");
+  return state.settings.limits.at(name);
+}
+
+template <class Handle>
+void release_all(const Runtime& state, Resource type, cudaError_t (*release)(Handle)) {
+  for (const std::uint64_t handle : state.resources.handles(type))
+    release(std::bit_cast<Handle>(handle));
+}
+
+void reset_device(Runtime& state) {
+  // It would take the worker's buffers with it.
+  if (!state.is_whole_program()) throw Unsupported("`cudaDeviceReset` in a stage");
+  state.wait_for_all();
+  for (const auto& [handle, stream] : state.streams) stream->capture = nullptr;
+  release_all(state, Resource::texture, cudaDestroyTextureObject);
+  release_all(state, Resource::executable_graph, cudaGraphExecDestroy);
+  release_all(state, Resource::graph, cudaGraphDestroy);
+  release_all(state, Resource::event, cudaEventDestroy);
+  release_all(state, Resource::stream, cudaStreamDestroy);
+  release_all(state, Resource::device_memory, cudaFree);
+  release_all(state, Resource::managed_memory, cudaFree);
+  release_all(state, Resource::pinned_memory, cudaFreeHost);
+  release_all(state, Resource::registration, cudaHostUnregister);
+  forget_pools();
+  state.device.reset_variables();
+  state.settings = {};
+}
+
+}  // namespace
 
 void require_device(int device) {
   require(device == 0, "There is one device, and its number is 0.", cudaErrorInvalidDevice);
 }
 
-template <class Value>
-cudaError_t answer(Value* result, Value value) {
-  *result = value;
-  return cudaSuccess;
+cudaError_t on_device(int device, const std::function<void(Runtime&)>& body) {
+  return guarded([&](Runtime& state) {
+    require_device(device);
+    body(state);
+  });
 }
 
-}  // namespace
 }  // namespace histeq::simulator
 
 using namespace histeq::simulator;
 
 cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wishes*/) {
+  return answer(device, 0);
+}
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
-  return guarded([&](Runtime&) {
-    require_device(device);
-    *result = properties();
-  });
-}
 
 cudaError_t cudaSetDevice(int device) {
-  return guarded([&](Runtime&) { require_device(device); });
+  return on_device(device, [](Runtime&) {});
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr name, int device) {
-  return guarded([&](Runtime&) {
-    require_device(device);
-    *value = static_cast<int>(attribute(name));
+cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
+  return on_device(device, [&](Runtime& state) {
+    if ((flags & cudaInitDeviceFlagsAreValid) != 0) set_device_flags(state, device_flags);
   });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return guarded([&](Runtime& state) { set_device_flags(state, flags); });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return guarded([&](Runtime& state) { result_at(flags) = state.settings.flags; });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit name, std::size_t value) {
+  return guarded([&](Runtime& state) {
+    require(name != cudaLimitPersistingL2CacheSize || value <= Limits::kPersistingL2Bytes,
+            "That is more than persistingL2CacheMaxSize.");
+    require(name != cudaLimitMaxL2FetchGranularity || value <= 128, "It is at most 128 bytes.");
+    require(name != cudaLimitStackSize || value <= std::size_t{512} << 10,
+            "A thread's stack has at most 512 KB.");
+    limit_named(state, name) = value;
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit name) {
+  return guarded([&](Runtime& state) { result_at(value) = limit_named(state, name); });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return guarded([&](Runtime& state) {
+    require(preference <= cudaFuncCachePreferEqual, "That is not a cudaFuncCache.");
+    state.settings.cache = preference;
+  });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return guarded([&](Runtime& state) { result_at(preference) = state.settings.cache; });
+}
+
+// Banks have been four bytes wide, whatever is asked for, on every GPU after Kepler.
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*width*/) {
+  return guarded([](Runtime&) {});
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* width) {
+  return guarded([&](Runtime&) { result_at(width) = cudaSharedMemBankSizeFourByte; });
+}
+
+// No cache is modelled, so none holds anything.
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return guarded([](Runtime&) {});
+}
+
+// With no profiler attached, these do nothing on a GPU either. Not every toolkit has their header.
+extern "C" cudaError_t cudaProfilerStart() { return cudaSuccess; }
+extern "C" cudaError_t cudaProfilerStop() { return cudaSuccess; }
+
+// A device is not its own peer.
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return on_device(device, [&](Runtime&) {
+    require_device(peer);
+    result_at(can) = 0;
+  });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
+  return guarded([](Runtime&) {
+    require(false, "There is one device, so it has no peer.", cudaErrorInvalidDevice);
+  });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return on_device(peer, [](Runtime&) {
+    require(false, "There is one device, so it has no peer.", cudaErrorPeerAccessNotEnabled);
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr /*name*/, int /*from*/,
+                                      int to) {
+  return cudaDeviceEnablePeerAccess(to, 0);
 }
 
 cudaError_t cudaDeviceSynchronize() {
@@ -141,3 +168,10 @@ cudaError_t cudaDeviceSynchronize() {
     state.wait_for_all();
   });
 }
+
+cudaError_t cudaDeviceReset() { return guarded(reset_device); }
+
+#if CUDART_VERSION < 13000
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+#endif

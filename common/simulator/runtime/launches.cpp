@@ -1,5 +1,6 @@
 // Launching kernels, within a real device's limits.
 #include <algorithm>
+#include <utility>
 
 #include "common/simulator/runtime/runtime.hpp"
 
@@ -67,6 +68,8 @@ void submit_launch(Runtime& state, const void* function, const cudaLaunchConfig_
     Runtime::refuse_in(state.stream(config.stream).capture.get(), refusal.reason, refusal.error);
     throw;
   }
+  require(arguments != nullptr || kernel.parameters.empty(),
+          "The kernel has parameters, but the list of arguments is null.");
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     std::memcpy(&call.parameters[kernel.parameters[i].offset], arguments[i],
                 kernel.parameters[i].bytes);
@@ -79,14 +82,8 @@ cudaError_t launch(const void* function, const cudaLaunchConfig_t& config, void*
                    bool is_cooperative) {
   const cudaError_t error = guarded(
       [&](Runtime& state) { submit_launch(state, function, config, arguments, is_cooperative); });
-  runtime().launch_site.reset();
+  this_thread().launch_site.reset();
   return error;
-}
-
-// <<<...>>> pushes these, and the kernel's stub pops them. The stub's own line is the kernel's.
-std::vector<std::pair<cudaLaunchConfig_t, Place>>& configurations() {
-  static std::vector<std::pair<cudaLaunchConfig_t, Place>> stack;
-  return stack;
 }
 
 }  // namespace
@@ -151,6 +148,24 @@ cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*prefere
   return guarded([&](Runtime&) { find_kernel(function); });
 }
 
+cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig /*width*/) {
+  return guarded([&](Runtime&) { find_kernel(function); });
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* bytes, const void* function,
+                                                      int blocks, int threads) {
+  return guarded([&](Runtime&) {
+    const RegisteredKernel& registered = find_kernel(function);
+    const std::size_t fixed = registered.kernel->static_shared_bytes;
+    require(blocks > 0 && threads > 0 &&
+                std::cmp_less_equal(blocks, limits().blocks_that_fit(threads, fixed)),
+            "That many blocks of that size do not fit on a multiprocessor.");
+    const std::size_t share = limits().shared_per_multiprocessor() / blocks;
+    result_at(bytes) = std::min(registered.most_dynamic_shared,
+                                share - limits().shared_reserved_per_block - fixed);
+  });
+}
+
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int threads, std::size_t shared) {
   return guarded([&](Runtime&) {
@@ -172,16 +187,17 @@ extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared,
                                      cudaStream_t stream) {
-  configurations().emplace_back(cudaLaunchConfig_t{grid, block, shared, stream}, runtime().here());
+  this_thread().configurations.emplace_back(cudaLaunchConfig_t{grid, block, shared, stream}, runtime().here());
   return 0;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared,
                                        cudaStream_t* stream) {
-  if (configurations().empty()) return cudaErrorInvalidConfiguration;
-  const cudaLaunchConfig_t config = configurations().back().first;
-  runtime().launch_site = configurations().back().second;
-  configurations().pop_back();
+  HostThread& thread = this_thread();
+  if (thread.configurations.empty()) return cudaErrorInvalidConfiguration;
+  const cudaLaunchConfig_t config = thread.configurations.back().first;
+  thread.launch_site = thread.configurations.back().second;
+  thread.configurations.pop_back();
   std::tie(*grid, *block, *shared, *stream) =
       std::tie(config.gridDim, config.blockDim, config.dynamicSmemBytes, config.stream);
   return cudaSuccess;

@@ -11,6 +11,7 @@ extern "C" void histeq_note_cub_step(cudaError_t result, const char* step) {
       text.find("alias_temporaries") == std::string_view::npos)
     return;
   Runtime& state = runtime();
+  const std::scoped_lock lock(state.mutex);
   // The next launch of a library's kernel takes back the first of these.
   state.device.world.findings.add(
       {result == cudaSuccess ? FindingType::library_not_run : FindingType::library_storage,

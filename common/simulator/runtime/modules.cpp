@@ -1,6 +1,7 @@
 // What nvcc's generated code calls when a compiled stage is loaded.
 #include <algorithm>
 
+#include "common/simulator/ptx/decoder.hpp"
 #include "common/simulator/runtime/runtime.hpp"
 
 namespace histeq::simulator {
@@ -30,18 +31,24 @@ std::string_view find_ptx(const void* wrapper) {
   throw Unsupported("a way to run a stage that was compiled without PTX");
 }
 
+// Host code reaches a __managed__ variable through a pointer, which the runtime sets.
+struct ManagedVariable {
+  void** pointer = nullptr;
+  std::string name;
+  std::size_t bytes = 0;
+};
+
 // Loaded onto the device when first used.
 class FatBinary {
  public:
   explicit FatBinary(const void* wrapper) : wrapper_(wrapper) {}
 
-  std::size_t module() {
-    if (!module_) module_ = runtime().device.load_module(find_ptx(wrapper_));
-    return *module_;
-  }
+  void add(ManagedVariable variable) { managed_.push_back(std::move(variable)); }
+  std::size_t module();
 
  private:
   const void* wrapper_;
+  std::vector<ManagedVariable> managed_;
   std::optional<std::size_t> module_;
 };
 
@@ -58,7 +65,29 @@ std::map<const void*, Name>& registry() {
   return *names;
 }
 
+std::size_t FatBinary::module() {
+  if (module_) return *module_;
+  Module::Variables placed;
+  for (const auto& [pointer, name, bytes] : managed_) {
+    Region& region = allocate_mapped(runtime(), bytes, fmt::format("`{}`", plain_name(name)));
+    placed[name] = &region;
+    *pointer = region.data.data();
+    registry()[*pointer] = {this, name};
+  }
+  // A stage's journal cannot say where they lie.
+  if (!placed.empty() && !runtime().is_whole_program())
+    throw Unsupported("__managed__ variables in a stage");
+  return module_.emplace(runtime().device.load_module(find_ptx(wrapper_), std::move(placed)));
+}
+
 }  // namespace
+
+const void* host_function_of(const KernelCall& call) {
+  return std::ranges::find_if(registry(), [&](const auto& entry) {
+    const RegisteredKernel& known = entry.second.kernel;
+    return known.kernel != nullptr && known.module == call.module && known.kernel->name == call.name;
+  })->first;
+}
 
 RegisteredKernel& find_kernel(const void* host_function) {
   const auto found = registry().find(host_function);
@@ -94,9 +123,14 @@ extern "C" {
 void* __cudaRegisterFatBinary(const void* wrapper) { return new FatBinary(wrapper); }
 void __cudaRegisterFatBinaryEnd(void* /*module*/) {}
 void __cudaUnregisterFatBinary(void* /*module*/) {}
-char __cudaInitModule(void* /*module*/) { return 1; }
 
-// Both have further parameters, which say nothing that the PTX does not.
+// Host code calls this before it first uses a __managed__ variable.
+char __cudaInitModule(void* module) {
+  guarded([&](Runtime&) { static_cast<FatBinary*>(module)->module(); });
+  return 1;
+}
+
+// These have further parameters, which say nothing that the PTX does not.
 void __cudaRegisterFunction(void* module, const void* host_function, char* /*unused*/,
                             const char* name) {
   registry()[host_function] = {static_cast<FatBinary*>(module), name, true};
@@ -105,6 +139,11 @@ void __cudaRegisterFunction(void* module, const void* host_function, char* /*unu
 void __cudaRegisterVar(void* module, const void* host_variable, char* /*unused*/,
                        const char* name) {
   registry()[host_variable] = {static_cast<FatBinary*>(module), name};
+}
+
+void __cudaRegisterManagedVar(void* module, void** pointer, char* /*unused*/, const char* name,
+                              int /*is_extern*/, std::size_t bytes) {
+  static_cast<FatBinary*>(module)->add({pointer, name, bytes});
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, misc-use-internal-linkage)

@@ -29,6 +29,14 @@ void Resources::add(Resource type, std::uint64_t handle, Place place) {
   held_[{type, handle}] = {std::move(place), call_};
 }
 
+std::vector<std::uint64_t> Resources::handles(Resource type) const {
+  std::vector<std::uint64_t> found;
+  for (const auto& [key, held] : held_) {
+    if (key.first == type) found.push_back(key.second);
+  }
+  return found;
+}
+
 bool Resources::holds_memory() const {
   return std::ranges::any_of(held_, [](const auto& entry) {
     return is_memory(entry.first.first) && !entry.second.place.calls.empty();

@@ -26,6 +26,7 @@ class Resources {
     return held_.contains({type, handle});
   }
   void remove(Resource type, std::uint64_t handle) { held_.erase({type, handle}); }
+  [[nodiscard]] std::vector<std::uint64_t> handles(Resource type) const;
   [[nodiscard]] bool holds_memory() const;
 
   void begin_call(bool repeats_last_call, bool begins_session);

@@ -9,7 +9,21 @@ constexpr const char* kNotDuringCapture =
     "This call is not allowed while a stream is being captured. Allocate, pin and create before "
     "cudaStreamBeginCapture, and wait or free only after cudaStreamEndCapture.";
 
+bool forbids_unsafe_calls(const Capture& capture, const HostThread& thread) {
+  if (capture.mode == cudaStreamCaptureModeRelaxed ||
+      thread.capture_mode == cudaStreamCaptureModeRelaxed)
+    return false;
+  return capture.thread == &thread || (capture.mode == cudaStreamCaptureModeGlobal &&
+                                       thread.capture_mode == cudaStreamCaptureModeGlobal);
+}
+
 }  // namespace
+
+// Never destroyed: a thread's own objects go before the statics do.
+HostThread& this_thread() {
+  thread_local auto* const instance = new HostThread;
+  return *instance;
+}
 
 // Never destroyed: a stage's statics may still call in while the process exits.
 Runtime& runtime() {
@@ -19,12 +33,14 @@ Runtime& runtime() {
 
 cudaError_t guarded(const std::function<void(Runtime&)>& body) {
   Runtime& state = runtime();
-  if (state.sticky_error != cudaSuccess) return state.last_error = state.sticky_error;
+  const std::scoped_lock lock(state.mutex);
+  cudaError_t& last_error = this_thread().last_error;
+  if (state.sticky_error != cudaSuccess) return last_error = state.sticky_error;
   try {
     body(state);
     return cudaSuccess;
   } catch (const Refusal& refusal) {
-    state.last_error = refusal.error;
+    last_error = refusal.error;
     state.device.world.findings.add(
         {FindingType::failed_call,
          state.here(),
@@ -33,26 +49,38 @@ cudaError_t guarded(const std::function<void(Runtime&)>& body) {
          refusal.reason});
   } catch (const std::bad_alloc&) {
     state.unsupported = "the memory for this";
-    state.last_error = state.sticky_error = cudaErrorNotSupported;
+    last_error = state.sticky_error = cudaErrorNotSupported;
   } catch (const Fault&) {
-    state.last_error = state.sticky_error = cudaErrorLaunchFailure;
+    last_error = state.sticky_error = cudaErrorLaunchFailure;
   } catch (const Unsupported& lack) {
     state.unsupported = lack.what();
-    state.last_error = state.sticky_error = cudaErrorNotSupported;
+    last_error = state.sticky_error = cudaErrorNotSupported;
   }
   state.on_failure();
-  return state.last_error;
+  return last_error;
 }
 
 Place Runtime::here() const {
-  if (launch_site) return *launch_site;
+  if (const std::optional<Place>& site = this_thread().launch_site) return *site;
   return device.is_stages_turn ? call_site() : Place{};
 }
 
+cudaStream_t Runtime::add_stream() {
+  static unsigned long long made = 0;
+  auto stream = std::make_unique<CUstream_st>();
+  stream->id = ++made;
+  cudaStream_t handle = stream.get();
+  streams[handle] = std::move(stream);
+  return handle;
+}
+
 CUstream_st& Runtime::stream(cudaStream_t handle) {
+  HostThread& thread = this_thread();
+  if (handle == cudaStreamPerThread || (handle == nullptr && thread.has_own_default_stream)) {
+    if (thread.own_stream == nullptr) thread.own_stream = add_stream();
+    return *thread.own_stream;
+  }
   if (handle == nullptr || handle == cudaStreamLegacy) return default_stream;
-  if (handle == cudaStreamPerThread && !streams.contains(handle))
-    streams[handle] = std::make_unique<CUstream_st>();
   const auto found = streams.find(handle);
   require(found != streams.end(), "That stream was never created, or has been destroyed.",
           cudaErrorInvalidResourceHandle);
@@ -71,7 +99,7 @@ void Runtime::refuse_if_spoilt(const CUstream_st& stream) {
 
 void Runtime::refuse_during_capture() {
   for (const auto& [handle, other] : streams) {
-    if (other->capture && !other->capture->is_relaxed)
+    if (other->capture && forbids_unsafe_calls(*other->capture, this_thread()))
       refuse_in(other->capture.get(), kNotDuringCapture, cudaErrorStreamCaptureUnsupported);
   }
 }
@@ -104,8 +132,7 @@ void Runtime::submit(cudaStream_t handle, Work work) {
   Tickets after = frontier(target);
   work.place = here();
   if (target.capture) {
-    target.capture->graph.nodes.emplace_back(std::move(work), std::move(after));
-    target.last = {target.capture->graph.nodes.size() - 1};
+    target.last = {target.capture->graph->add(task_of(std::move(work)), std::move(after))};
     return;
   }
   if (std::ranges::any_of(streams, [](const auto& entry) { return bool(entry.second->capture); })) {

@@ -6,27 +6,41 @@
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
+#include <mutex>
+
 #include "common/simulator/device/device.hpp"
 #include "common/simulator/runtime/call_site.hpp"
+#include "common/simulator/runtime/graph.hpp"
 #include "common/simulator/runtime/resources.hpp"
 
 /// @cond
-struct CUgraph_st {
-  // Each waits for the nodes with those indices.
-  std::vector<std::pair<histeq::simulator::Work, histeq::simulator::Tickets>> nodes;
+namespace histeq::simulator {
+
+// What CUDA keeps for each thread of the host.
+struct HostThread {
+  cudaError_t last_error = cudaSuccess;
+  // <<<...>>> pushes these, and the kernel's stub pops them. The stub's own line is the kernel's.
+  std::vector<std::pair<cudaLaunchConfig_t, Place>> configurations;
+  std::optional<Place> launch_site;  // Of the <<<...>>> that is under way.
+  cudaStream_t own_stream = nullptr;
+  bool has_own_default_stream = false;  // In the call that is under way.
+  cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
 };
 
-namespace histeq::simulator {
+HostThread& this_thread();
 
 struct Capture {
   cudaStream_t origin = nullptr;
-  bool is_relaxed = false;
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  const HostThread* thread = &this_thread();
+  unsigned long long id = 0;
   bool is_spoilt = false;
   bool has_ended = false;
-  CUgraph_st graph = {};
+  std::shared_ptr<CUgraph_st> graph = std::make_shared<CUgraph_st>();
 };
 
-// A point in a stream's work. During a capture, its tickets are indices of the graph's nodes.
+// A point in a stream's work. During a capture, its tickets are the numbers of the graph's nodes.
 struct Moment {
   Tickets last;
   std::shared_ptr<Capture> capture;
@@ -37,6 +51,10 @@ struct Moment {
 struct CUstream_st : histeq::simulator::Moment {
   bool is_blocking = true;
   histeq::simulator::Tickets before_capture;
+  unsigned long long id = 0;
+  // Hints, which can be read back but change nothing.
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
+  std::vector<cudaGraphNode_t> last_nodes;  // Lent out by cudaStreamGetCaptureInfo.
 };
 
 namespace histeq::simulator {
@@ -56,21 +74,44 @@ inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uint64_t>(pointer);
 }
 
+inline void* pointer_to(std::uint64_t address) { return reinterpret_cast<void*>(address); }
+
+template <class Value>
+Value& result_at(Value* pointer) {
+  require(pointer != nullptr, "The pointer for the result is null. Give a variable's address.");
+  return *pointer;
+}
+
+// What a program can set, and a reset takes back.
+struct DeviceSettings {
+  unsigned flags = cudaDeviceMapHost;
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+  // In the order of cudaLimit.
+  std::array<std::size_t, 7> limits{1024, std::size_t{1} << 20, std::size_t{8} << 20, 2, 2048, 64, 0};
+};
+
 struct Runtime {
+  std::recursive_mutex mutex;  // guarded() holds it.
   Device device;
   Resources resources;
   CUstream_st default_stream;
   std::map<cudaStream_t, std::unique_ptr<CUstream_st>> streams;
+  std::map<cudaGraph_t, std::shared_ptr<CUgraph_st>> graphs;  // Those that the program owns.
+  DeviceSettings settings;
   Tickets orphans;  // The last work of blocking streams that were destroyed.
   std::string unsupported;
-  cudaError_t last_error = cudaSuccess;
-  cudaError_t sticky_error = cudaSuccess;
-  std::optional<Place> launch_site;  // Of the <<<...>>> that is under way.
+  std::atomic<cudaError_t> sticky_error = cudaSuccess;
   std::function<void()> on_failure = [] {};
 
+  [[nodiscard]] bool is_whole_program() const { return device.world.simulation.is_whole_program; }
+  [[nodiscard]] bool is_managed(const Region& region) const {
+    return resources.has(Resource::managed_memory, region.base) ||
+           (region.is_variable && region.on_host);
+  }
   [[nodiscard]] Place here() const;
   void hold(Resource type, std::uint64_t handle) { resources.add(type, handle, here()); }
 
+  cudaStream_t add_stream();
   CUstream_st& stream(cudaStream_t handle);
   // What new work on the stream has to wait for.
   Tickets frontier(CUstream_st& stream);
@@ -90,7 +131,24 @@ Runtime& runtime();
 // Runs the body of a runtime function, and turns what it throws into that function's result.
 cudaError_t guarded(const std::function<void(Runtime&)>& body);
 
-// The memory of a __device__ or __constant__ variable.
+void require_device(int device);
+// The same as guarded(), for a function that is given a device's number.
+cudaError_t on_device(int device, const std::function<void(Runtime&)>& body);
+
+void begin_allocation(void** pointer, std::size_t bytes);
+void allocate_device(Runtime& state, void** pointer, std::size_t bytes);
+// Zeroed, on pages of its own. Both sides reach it at one address.
+Region& allocate_mapped(Runtime& state, std::size_t bytes, const std::string& name);
+// If it is not held as that type, the refusal says what does release it.
+void require_held(Runtime& state, Resource type, const void* pointer,
+                  cudaError_t if_unknown = cudaErrorInvalidValue);
+
+#if CUDART_VERSION >= 13000
+// Fails unless all these edges of a graph are of the ordinary kind.
+cudaError_t accept_edges(const cudaGraphEdgeData* data, std::size_t count);
+#endif
+
+// The memory of a __device__, __constant__ or __managed__ variable.
 const Region& find_symbol(const void* symbol);
 
 struct RegisteredKernel {
@@ -99,6 +157,7 @@ struct RegisteredKernel {
   std::size_t most_dynamic_shared = 0;
 };
 RegisteredKernel& find_kernel(const void* host_function);
+const void* host_function_of(const KernelCall& call);
 
 }  // namespace histeq::simulator
 /// @endcond

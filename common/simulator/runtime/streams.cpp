@@ -1,32 +1,33 @@
-// Streams and events.
-#include "common/simulator/runtime/runtime.hpp"
+// Streams, and the host functions that are queued on them.
+#include <algorithm>
 
-/// @cond
-struct CUevent_st : histeq::simulator::Moment {
-  bool tells_time = true;
-  bool is_recorded = false;
-};
-/// @endcond
+#include "common/simulator/runtime/runtime.hpp"
 
 namespace histeq::simulator {
 namespace {
 
-constexpr unsigned kEventFlags =
-    cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
-constexpr const char* kCapturedEvent =
-    "That event was recorded during a capture, so only a captured stream can wait for it.";
+// A priority promises no order, so it changes nothing here.
+constexpr int kLeastPriority = 0;
+constexpr int kGreatestPriority = -5;
 
-CUevent_st& event_of(const Runtime& state, cudaEvent_t handle) {
-  require(state.resources.has(Resource::event, address_of(handle)),
-          "That event was never created, or has been destroyed.", cudaErrorInvalidResourceHandle);
-  return *handle;
+void set_priority(CUstream_st& stream, int priority) {
+  stream.attributes[cudaLaunchAttributePriority].priority =
+      std::clamp(priority, kGreatestPriority, kLeastPriority);
 }
 
-CUevent_st& usable_event(const Runtime& state, cudaEvent_t handle) {
-  CUevent_st& event = event_of(state, handle);
-  require(!event.capture || !event.capture->has_ended,
-          "That event was last recorded during a capture, which has ended.");
-  return event;
+cudaStreamAttrValue& attribute_of(CUstream_st& stream, cudaStreamAttrID name) {
+  require(name == cudaLaunchAttributeAccessPolicyWindow ||
+              name == cudaLaunchAttributeSynchronizationPolicy ||
+              name == cudaLaunchAttributePriority || name == cudaLaunchAttributeMemSyncDomain ||
+              name == cudaLaunchAttributeMemSyncDomainMap,
+          "That is not an attribute of a stream.");
+  return stream.attributes[name];
+}
+
+void check_window(const cudaAccessPolicyWindow& window) {
+  require(window.num_bytes <= Limits::kAccessWindowBytes,
+          "The window is larger than accessPolicyMaxWindowSize.");
+  require(window.hitRatio >= 0 && window.hitRatio <= 1, "The hit ratio lies between 0 and 1.");
 }
 
 }  // namespace
@@ -34,21 +35,63 @@ CUevent_st& usable_event(const Runtime& state, cudaEvent_t handle) {
 
 using namespace histeq::simulator;
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* handle, unsigned flags) {
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* handle, unsigned flags, int priority) {
   return guarded([&](Runtime& state) {
     require(handle != nullptr && flags <= cudaStreamNonBlocking,
             "It takes the address of a cudaStream_t, and no flag but cudaStreamNonBlocking.");
-    auto stream = std::make_unique<CUstream_st>();
+    cudaStream_t stream = state.add_stream();
     stream->is_blocking = (flags & cudaStreamNonBlocking) == 0;
-    *handle = stream.get();
-    state.streams[*handle] = std::move(stream);
-    state.hold(Resource::stream, address_of(*handle));
+    set_priority(*stream, priority);
+    state.hold(Resource::stream, address_of(stream));
+    *handle = stream;
   });
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* handle) { return cudaStreamCreateWithFlags(handle, 0); }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* handle, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(handle, flags);
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* handle, unsigned flags) {
+  return cudaStreamCreateWithPriority(handle, flags, kLeastPriority);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  if (least != nullptr) *least = kLeastPriority;
+  if (greatest != nullptr) *greatest = kGreatestPriority;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* priority) {
+  return guarded([&](Runtime& state) {
+    result_at(priority) = state.stream(handle).attributes[cudaLaunchAttributePriority].priority;
+  });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned* flags) {
+  return guarded([&](Runtime& state) {
+    result_at(flags) = state.stream(handle).is_blocking ? cudaStreamDefault : cudaStreamNonBlocking;
+  });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long* id) {
+  return guarded([&](Runtime& state) { result_at(id) = state.stream(handle).id; });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID name,
+                                   const cudaStreamAttrValue* value) {
+  return guarded([&](Runtime& state) {
+    CUstream_st& stream = state.stream(handle);
+    require(value != nullptr, "The pointer to the value is null.");
+    if (name == cudaLaunchAttributeAccessPolicyWindow) check_window(value->accessPolicyWindow);
+    attribute_of(stream, name) = *value;
+    if (name == cudaLaunchAttributePriority) set_priority(stream, value->priority);
+  });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID name,
+                                   cudaStreamAttrValue* value) {
+  return guarded([&](Runtime& state) { result_at(value) = attribute_of(state.stream(handle), name); });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return guarded([&](Runtime& state) { state.stream(to).attributes = state.stream(from).attributes; });
 }
 
 // Its work stays queued, and the default stream must still wait for it.
@@ -78,88 +121,18 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void*
   return guarded([&](Runtime& state) {
     require(function != nullptr, "The function is null.");
     state.submit(handle,
-                 {.type = Work::Type::host_function, .host_function = [=] { function(argument); }});
+                 {.type = Work::Type::host_function, .host_function = HostCall{{function, argument}}});
   });
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback,
+                                  void* argument, unsigned flags) {
   return guarded([&](Runtime& state) {
-    require(event != nullptr && (flags & ~kEventFlags) == 0,
-            "It takes the address of a cudaEvent_t, and the flags of an event.");
-    *event = new CUevent_st;
-    (*event)->tells_time = (flags & cudaEventDisableTiming) == 0;
-    state.hold(Resource::event, address_of(*event));
-  });
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
-
-cudaError_t cudaEventDestroy(cudaEvent_t handle) {
-  return guarded([&](Runtime& state) {
-    const std::unique_ptr<CUevent_st> event(&event_of(state, handle));
-    state.resources.remove(Resource::event, address_of(handle));
-  });
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream) {
-  return guarded([&](Runtime& state) {
-    CUevent_st& event = event_of(state, handle);
-    event.last = state.frontier(state.stream(stream));
-    event.capture = state.stream(stream).capture;
-    event.is_recorded = true;
-  });
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
-  return guarded([&](Runtime& state) {
-    const CUevent_st& event = usable_event(state, handle);
-    Runtime::refuse_in(event.capture.get(), kCapturedEvent, cudaErrorCapturedEvent);
-    state.refuse_during_capture();
-    state.device.wait(event.last);
-  });
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
-
-// The simulator has no clock worth reading.
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return guarded([&](Runtime& state) {
-    for (const CUevent_st* event : {&event_of(state, start), &event_of(state, end)}) {
-      require(!event->capture, kCapturedEvent, cudaErrorCapturedEvent);
-      require(event->is_recorded && event->tells_time,
-              "Both events must have been recorded, and made without cudaEventDisableTiming.",
-              cudaErrorInvalidResourceHandle);
-      require(state.device.queue.with_ancestors(event->last).empty(),
-              "The work before an event may not have finished. Wait with cudaEventSynchronize.",
-              cudaErrorNotReady);
-    }
-    *milliseconds = 0;
-  });
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t awaited, unsigned flags) {
-  return guarded([&](Runtime& state) {
-    const CUevent_st& event = usable_event(state, awaited);
-    require(flags <= cudaEventWaitExternal, "The flags must be 0.");
-    if (flags != 0) throw Unsupported("waits for events outside a graph");
-    CUstream_st& stream = state.stream(handle);
-    const Tickets before = state.frontier(stream);
-    if (!event.is_recorded) return;
-    if (&stream == &state.default_stream) {
-      Runtime::refuse_in(event.capture.get(), "The default stream cannot join a capture.",
-                         cudaErrorStreamCaptureImplicit);
-    }
-    if (!stream.capture && event.capture) {
-      stream.before_capture = before;
-      stream.last.clear();
-      stream.capture = event.capture;
-    }
-    if (stream.capture != event.capture) {
-      Runtime::refuse_in(stream.capture.get(),
-                         "A captured stream cannot wait for an event from outside its capture. The "
-                         "stream that recorded the event has to join the capture first.",
-                         cudaErrorStreamCaptureIsolation);
-    }
-    stream.last.insert(event.last.begin(), event.last.end());
+    require(callback != nullptr && flags == 0, "The function is null, or the flags are not 0.");
+    Runtime::refuse_in(state.stream(handle).capture.get(),
+                       "A callback cannot be captured. Use cudaLaunchHostFunc.",
+                       cudaErrorStreamCaptureUnsupported);
+    state.submit(handle, {.type = Work::Type::host_function,
+                          .host_function = [=] { callback(handle, cudaSuccess, argument); }});
   });
 }
