@@ -13,8 +13,8 @@ target_link_libraries(histeq_simulator PUBLIC histeq_settings)
 target_compile_options(histeq_simulator PRIVATE -frounding-math)
 
 add_library(histeq_simulated_device STATIC
-  device/device.cpp device/journal.cpp device/limits.cpp device/module.cpp device/queue.cpp
-  device/transfers.cpp)
+  device/device.cpp device/garbage.cpp device/journal.cpp device/limits.cpp device/module.cpp
+  device/queue.cpp device/transfers.cpp)
 target_link_libraries(histeq_simulated_device
   PUBLIC histeq_simulator PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(histeq_simulated_device PRIVATE -O1)
@@ -36,6 +36,7 @@ target_compile_options(histeq_simulated_runtime PRIVATE -fno-optimize-sibling-ca
 # Compiled stages and programs find the CUDA runtime's functions in the program that loads them.
 add_executable(histeq-sim-worker ../worker/backend_simulator.cpp)
 target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulated_runtime)
-add_executable(histeq-sim-program program/main.cpp program/progress.cpp)
+add_executable(histeq-sim-program program/main.cpp program/progress.cpp
+  host/background.cpp host/file_calls.cpp host/missing_waits.cpp host/pages.cpp)
 target_link_libraries(histeq-sim-program PRIVATE histeq_simulated_runtime)
 set_target_properties(histeq-sim-worker histeq-sim-program PROPERTIES ENABLE_EXPORTS ON)

@@ -38,6 +38,13 @@ namespace histeq {
   X(uninitialised_global, "uninitialised_global", bug, \
     "Outputs and new allocations start out as garbage. Every byte that is read or added to must " \
     "have been written first.") \
+  X(unwritten_copy, "uninitialised_global", bug, \
+    "Memory from cudaMalloc starts out as garbage. See whether the kernel that should fill it ran " \
+    "before this copy and wrote to this pointer, and whether the copy goes the right way.") \
+  X(partly_unwritten_copy, "uninitialised_global", bug, \
+    "Memory from cudaMalloc starts out as garbage. If a kernel should have written those bytes, " \
+    "check its grid, its index and its bounds. If the host does not need them, copy less, or " \
+    "clear the memory first with cudaMemset.") \
   X(missing_barrier, "shared_race", race, \
     "No barrier stands between these two accesses. Put __syncthreads() after the one that must " \
     "come first. In a loop, they may belong to different rounds.") \
@@ -96,6 +103,9 @@ namespace histeq {
   X(unjoined_stream, "stream_race", bug, \
     "The caller waits for launch.stream only. Queue the work there, or make launch.stream wait " \
     "for it with an event.") \
+  X(missing_wait, "missing_wait", bug, \
+    "A launch or an Async call returns before its work is done. Wait for that work first, with " \
+    "cudaDeviceSynchronize() or with cudaStreamSynchronize() on its stream.") \
   X(relies_on_order, "relies_on_order", bug, \
     "CUDA runs blocks, warps and lanes in any order, and atomics do not change that. What must " \
     "come first needs a barrier or an earlier launch. A block that waits for others must take " \

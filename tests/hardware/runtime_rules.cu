@@ -1,6 +1,7 @@
 // What the runtime refuses, and with which error: as an H100 with CUDA 13.0 answered. This stage
 // prints each rule that does not hold, and then how many it tried.
 #include <cstdlib>
+#include <cstring>
 #include <histeq/lab.cuh>
 #include <initializer_list>
 
@@ -19,6 +20,13 @@ cudaEvent_t event, untimed;
 cudaGraph_t graph;
 cudaGraphExec_t executable;
 cudaDeviceProp properties;
+cudaGraphNode_t node, second;
+cudaGraphExecUpdateResultInfo update;
+cudaMemPool_t pool;
+cudaPitchedPtr volume;
+cudaStreamAttrValue attribute;
+std::size_t size;
+unsigned flags;
 int number;
 float milliseconds;
 unsigned tried = 0;
@@ -64,6 +72,60 @@ void capture(cudaStreamCaptureMode mode, unsigned stream_flags) {
   begin_rule(stream_flags);
   HISTEQ_CHECK(cudaStreamBeginCapture(stream, mode));
   nothing<<<1, 1, 0, stream>>>();
+}
+
+void ignore(void* /*argument*/) {}
+void ignore_status(cudaStream_t /*stream*/, cudaError_t /*status*/, void* /*argument*/) {}
+
+// So that a value can be a rule.
+cudaError_t holds(bool is_true) { return is_true ? cudaSuccess : cudaErrorUnknown; }
+
+cudaError_t prefetch(const void* memory, std::size_t bytes, int processor) {
+#if CUDART_VERSION >= 13000
+  const auto type =
+      processor == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+  return cudaMemPrefetchAsync(memory, bytes, {type, processor}, 0, stream);
+#else
+  return cudaMemPrefetchAsync(memory, bytes, processor, stream);
+#endif
+}
+
+cudaError_t advise(const void* memory, std::size_t bytes, cudaMemoryAdvise advice) {
+#if CUDART_VERSION >= 13000
+  return cudaMemAdvise(memory, bytes, advice, {cudaMemLocationTypeDevice, 0});
+#else
+  return cudaMemAdvise(memory, bytes, advice, 0);
+#endif
+}
+
+cudaError_t add_edge(cudaGraphNode_t from, cudaGraphNode_t to) {
+#if CUDART_VERSION >= 13000
+  return cudaGraphAddDependencies(graph, &from, &to, nullptr, 1);
+#else
+  return cudaGraphAddDependencies(graph, &from, &to, 1);
+#endif
+}
+
+// A new graph, in which `second` waits for `node`. Both are empty.
+void two_nodes() {
+  HISTEQ_CHECK(cudaGraphCreate(&graph, 0));
+  HISTEQ_CHECK(cudaGraphAddEmptyNode(&node, graph, nullptr, 0));
+  HISTEQ_CHECK(cudaGraphAddEmptyNode(&second, graph, &node, 1));
+}
+
+cudaError_t add_kernel(unsigned threads) {
+  const cudaKernelNodeParams launch{reinterpret_cast<void*>(nothing), 1, threads};
+  return cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch);
+}
+
+cudaError_t add_fill(void* memory, unsigned element_bytes) {
+  const cudaMemsetParams fill{memory, 0, 1, element_bytes, 16, 1};
+  return cudaGraphAddMemsetNode(&node, graph, nullptr, 0, &fill);
+}
+
+cudaError_t add_host(cudaHostFn_t function) {
+  const cudaHostNodeParams call{function, nullptr};
+  return cudaGraphAddHostNode(&node, graph, nullptr, 0, &call);
 }
 
 // Of several calls, the last one's result counts.
@@ -229,7 +291,101 @@ void try_launches_and_handles() {
   EXPECT(cudaSuccess, cudaDestroyTextureObject(0));
 }
 
+void try_settings() {
+  EXPECT(cudaErrorInvalidValue, cudaDeviceGetAttribute(&number, static_cast<cudaDeviceAttr>(0), 0));
+  EXPECT(cudaErrorInvalidValue, cudaDeviceGetAttribute(nullptr, cudaDevAttrWarpSize, 0));
+  EXPECT(cudaSuccess, cudaGetDeviceProperties(&properties, 0), cudaDeviceGetAttribute(&number, cudaDevAttrMaxTexture2DLayeredLayers, 0), holds(number == 2048 && properties.maxTexture2DLayered[2] == number));
+  EXPECT(cudaErrorInvalidValue, cudaGetDeviceCount(nullptr));
+  EXPECT(cudaSuccess, cudaSetDeviceFlags(cudaDeviceScheduleAuto | cudaDeviceMapHost));
+  EXPECT(cudaErrorInvalidValue, cudaSetDeviceFlags(1 << 20));
+  EXPECT(cudaErrorInvalidValue, cudaSetDeviceFlags(cudaDeviceScheduleSpin | cudaDeviceScheduleYield));
+  EXPECT(cudaSuccess, cudaGetDeviceFlags(&flags), holds(flags == cudaDeviceMapHost));
+  EXPECT(cudaSuccess, cudaDeviceGetLimit(&size, cudaLimitMallocHeapSize), holds(size == 8 << 20));
+  EXPECT(cudaSuccess, cudaDeviceSetLimit(cudaLimitStackSize, 2048), cudaDeviceGetLimit(&size, cudaLimitStackSize), holds(size == 2048));
+  EXPECT(cudaErrorInvalidValue, cudaDeviceSetLimit(cudaLimitStackSize, 1 << 20));
+  EXPECT(cudaErrorInvalidValue, cudaDeviceSetLimit(cudaLimitMaxL2FetchGranularity, 256));
+  EXPECT(cudaErrorInvalidValue, cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 1 << 30));
+  EXPECT(cudaSuccess, cudaDeviceSetCacheConfig(cudaFuncCachePreferNone));
+  EXPECT(cudaSuccess, cudaCtxResetPersistingL2Cache());
+  EXPECT(cudaSuccess, cudaDeviceCanAccessPeer(&number, 0, 0), holds(number == 0));
+  EXPECT(cudaErrorInvalidDevice, cudaDeviceCanAccessPeer(&number, 0, 99));
+  EXPECT(cudaErrorInvalidDevice, cudaDeviceEnablePeerAccess(0, 0));
+  EXPECT(cudaErrorPeerAccessNotEnabled, cudaDeviceDisablePeerAccess(0));
+  EXPECT(cudaSuccess, cudaMemcpyPeer(device, 0, device + 64, 0, 16));
+  EXPECT(cudaErrorInvalidDevice, cudaMemcpyPeer(device, 99, device + 64, 0, 16));
+  EXPECT(cudaSuccess, cudaOccupancyAvailableDynamicSMemPerBlock(&size, nothing, 1, 32), holds(size == 48 << 10));
+  EXPECT(cudaSuccess, holds(std::strcmp(cudaGetErrorName(cudaErrorAssert), "cudaErrorAssert") == 0));
+  EXPECT(cudaSuccess, cudaStreamCreateWithPriority(&spare, 0, -99), cudaStreamGetPriority(spare, &number), holds(number == -5));
+  EXPECT(cudaSuccess, cudaStreamCreateWithPriority(&spare, 0, 99), cudaStreamGetPriority(spare, &number), holds(number == 0));
+  EXPECT(cudaSuccess, cudaStreamCreateWithFlags(&spare, cudaStreamNonBlocking), cudaStreamGetFlags(spare, &flags), holds(flags == cudaStreamNonBlocking));
+  EXPECT(cudaSuccess, cudaStreamGetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &attribute));
+  EXPECT(cudaErrorInvalidValue, cudaStreamGetAttribute(stream, cudaLaunchAttributeCooperative, &attribute));
+  EXPECT(cudaErrorInvalidValue, attribute.accessPolicyWindow = {device, 64, 2}, cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &attribute));
+  EXPECT(cudaSuccess, cudaStreamAddCallback(stream, ignore_status, nullptr, 0));
+  EXPECT(cudaErrorInvalidValue, cudaStreamAddCallback(stream, ignore_status, nullptr, 1));
+  EXPECT(cudaErrorInvalidValue, cudaStreamAddCallback(stream, nullptr, nullptr, 0));
+  EXPECT(cudaErrorInvalidValue, cudaEventRecordWithFlags(event, stream, 64));
+}
+
+void try_managed_memory_and_pools() {
+  EXPECT(cudaSuccess, prefetch(managed, kBytes, 0));
+  EXPECT(cudaSuccess, prefetch(managed + 16, 16, cudaCpuDeviceId));
+  EXPECT(cudaErrorInvalidValue, prefetch(managed, 0, 0));
+  EXPECT(cudaErrorInvalidValue, prefetch(device, 16, 0));
+  EXPECT(cudaErrorInvalidDevice, prefetch(managed, 16, 99));
+  EXPECT(cudaSuccess, advise(managed, kBytes, cudaMemAdviseSetReadMostly));
+  EXPECT(cudaSuccess, advise(managed, kBytes, cudaMemAdviseSetPreferredLocation));
+  EXPECT(cudaErrorInvalidValue, advise(device, kBytes, cudaMemAdviseSetReadMostly));
+  EXPECT(cudaSuccess, cudaStreamAttachMemAsync(stream, managed, 0, cudaMemAttachSingle));
+  EXPECT(cudaErrorInvalidValue, cudaStreamAttachMemAsync(nullptr, managed, 0, cudaMemAttachSingle));
+  EXPECT(cudaErrorInvalidValue, cudaStreamAttachMemAsync(stream, managed, 16, cudaMemAttachHost));
+  EXPECT(cudaErrorInvalidValue, cudaStreamAttachMemAsync(stream, device, 0, cudaMemAttachGlobal));
+  EXPECT(cudaSuccess, cudaMalloc3D(&volume, {100, 3, 2}), holds(volume.pitch == 512 && volume.xsize == 100 && volume.ysize == 3));
+  EXPECT(cudaSuccess, cudaMemset3D(volume, 0, {100, 3, 2}));
+  EXPECT(cudaErrorInvalidValue, cudaMemset3D(volume, 0, {600, 3, 2}));
+  EXPECT(cudaErrorInvalidValue, cudaMemset3D(volume, 0, {100, 4, 2}));
+  EXPECT(cudaSuccess, cudaDeviceGetDefaultMemPool(&pool, 0), cudaMallocFromPoolAsync(&made, 16, pool, stream));
+  EXPECT(cudaSuccess, size = 1 << 20, cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &size));
+  EXPECT(cudaErrorInvalidValue, cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &size));
+  EXPECT(cudaErrorInvalidValue, cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &size));
+  EXPECT(cudaSuccess, cudaMemPoolTrimTo(pool, 0));
+  EXPECT(cudaErrorInvalidValue, cudaMemPoolDestroy(pool));
+}
+
+void try_nodes() {
+  EXPECT(cudaErrorInvalidValue, cudaGraphCreate(&graph, 1));
+  EXPECT(cudaSuccess, two_nodes(), cudaGraphGetNodes(graph, nullptr, &size), holds(size == 2));
+  EXPECT(cudaSuccess, two_nodes(), size = 1, cudaGraphGetRootNodes(graph, &second, &size), holds(second == node));
+  EXPECT(cudaSuccess, two_nodes(), cudaGraphDestroyNode(node), cudaGraphGetRootNodes(graph, nullptr, &size), holds(size == 1));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), cudaGraphAddEmptyNode(&node, graph, nullptr, 1));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), cudaGraphCreate(&graph, 0), cudaGraphAddEmptyNode(&second, graph, &node, 1));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), add_edge(node, second));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), add_edge(node, node));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), add_edge(second, node), cudaGraphInstantiate(&executable, graph, 0));
+  EXPECT(cudaSuccess, two_nodes(), cudaGraphClone(&graph, graph), cudaGraphNodeFindInClone(&second, node, graph));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), cudaGraphNodeFindInClone(&second, node, graph));
+  EXPECT(cudaSuccess, two_nodes(), add_kernel(32));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), add_kernel(2048));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), cudaGraphAddKernelNode(&node, graph, nullptr, 0, nullptr));
+  EXPECT(cudaSuccess, two_nodes(), add_fill(device, 4));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), add_fill(device, 3));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), add_fill(pageable, 1));
+  EXPECT(cudaSuccess, two_nodes(), add_host(ignore));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), add_host(nullptr));
+  EXPECT(cudaSuccess, two_nodes(), cudaGraphAddMemcpyNode1D(&node, graph, nullptr, 0, device, pinned, 16, cudaMemcpyHostToDevice));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), cudaGraphAddMemcpyNode1D(&node, graph, nullptr, 0, pageable, pinned, 16, cudaMemcpyHostToDevice));
+  EXPECT(cudaErrorInvalidValue, two_nodes(), cudaGraphMemcpyNodeSetParams1D(node, device, pinned, 16, cudaMemcpyHostToDevice));
+  EXPECT(cudaSuccess, two_nodes(), cudaGraphInstantiate(&executable, graph, 0), cudaGraphUpload(executable, stream));
+  EXPECT(cudaSuccess, two_nodes(), cudaGraphExecUpdate(executable, graph, &update));
+  EXPECT(cudaErrorGraphExecUpdateFailure, two_nodes(), add_kernel(32), cudaGraphExecUpdate(executable, graph, &update));
+  EXPECT(cudaSuccess, holds(update.result == cudaGraphExecUpdateErrorTopologyChanged));
+  EXPECT(cudaSuccess, cudaGraphInstantiate(&executable, graph, 0), cudaGraphNodeSetEnabled(executable, node, 0));
+  EXPECT(cudaErrorInvalidValue, cudaGraphNodeSetEnabled(executable, second, 0));
+}
+
 void try_captures() {
+  DURING_CAPTURE(cudaErrorStreamCaptureUnsupported, cudaErrorStreamCaptureUnsupported, cudaErrorStreamCaptureUnsupported, cudaErrorStreamCaptureInvalidated, cudaStreamAddCallback(stream, ignore_status, nullptr, 0));
+  DURING_CAPTURE(cudaSuccess, cudaSuccess, cudaSuccess, cudaSuccess, cudaLaunchHostFunc(stream, ignore, nullptr));
   DURING_CAPTURE(cudaErrorStreamCaptureUnsupported, cudaSuccess, cudaErrorStreamCaptureUnsupported, cudaErrorStreamCaptureInvalidated, cudaMalloc(&made, 16));
   DURING_CAPTURE(cudaErrorStreamCaptureUnsupported, cudaSuccess, cudaErrorStreamCaptureUnsupported, cudaErrorStreamCaptureInvalidated, cudaFree(device));
   DURING_CAPTURE(cudaErrorStreamCaptureUnsupported, cudaSuccess, cudaErrorStreamCaptureUnsupported, cudaErrorStreamCaptureInvalidated, cudaFree(nullptr));
@@ -287,6 +443,9 @@ void histogram(const std::uint8_t* /*pixels*/, std::size_t /*count*/, std::uint3
   try_directions();
   try_memory();
   try_launches_and_handles();
+  try_settings();
+  try_managed_memory_and_pools();
+  try_nodes();
   try_captures();
   std::printf("%u tried\n", tried);
 }

@@ -17,6 +17,13 @@ constexpr std::size_t kMostPending = 256;
 // Host code that launches until the answer settles would never stop on sampled blocks.
 constexpr std::uint64_t kMostSampledLaunches = 200;
 
+void require_room(const AddressSpace& memory, std::size_t bytes) {
+  if (bytes > Limits::kMemoryBytes - std::min(Limits::kMemoryBytes, memory.allocated_bytes()))
+    throw Unsupported("room for more than {} GiB", Limits::kMemoryBytes >> 30);
+}
+
+}  // namespace
+
 std::string describe(const Work& work) {
   switch (work.type) {
     case Work::Type::kernel:
@@ -29,13 +36,6 @@ std::string describe(const Work& work) {
       return "a copy";
   }
 }
-
-void require_room(const AddressSpace& memory, std::size_t bytes) {
-  if (bytes > Limits::kMemoryBytes - std::min(Limits::kMemoryBytes, memory.allocated_bytes()))
-    throw Unsupported("room for more than {} GiB", Limits::kMemoryBytes >> 30);
-}
-
-}  // namespace
 
 void Device::record(Order order) {
   if (journal && is_stages_turn) journal->push_back(std::move(order));
@@ -71,7 +71,8 @@ void Device::allocate_again(std::uint64_t address, std::size_t bytes) {
   run(releases);
   require_room(world.memory, bytes);
   count(Counter::allocations);
-  world.memory.allocate_at(address, bytes, "a graph's allocation").set_origin(0, bytes, kNeverWritten);
+  world.memory.allocate_at(address, bytes, "a graph's allocation")
+      .set_origin(0, bytes, kNeverWritten);
 }
 
 std::string Device::name_next(const std::string& kind) {
@@ -144,6 +145,7 @@ std::size_t Device::enqueue(Work work, Tickets after) {
   Footprint footprint(describe(work), work.place);
   if (journal) footprint.host_reads.emplace();
   const std::size_t ticket = queue.add(work, after, std::move(footprint));
+  if (observer) observer->note_queued(ticket, work);
   record({.type = Order::Type::enqueue,
           .number = ticket,
           .tickets = std::move(after),
@@ -159,9 +161,16 @@ void Device::wait(const Tickets& tickets) {
 }
 
 void Device::run(const Tickets& tickets) {
+  if (observer) observer->begin_running();
+  const auto end_running = [](QueueObserver* told) { told->end_running(); };
+  const std::unique_ptr<QueueObserver, decltype(end_running)> at_end(observer.get());
   for (const std::size_t ticket : queue.with_ancestors(tickets)) {
+    // A host function that waits, as it should not, has run some of these already.
+    if (!queue.pending().contains(ticket)) continue;
     const Queue::Entry entry = queue.take(ticket);
+    if (observer) observer->before(ticket, entry);
     run(entry);
+    if (observer) observer->after(entry);
     for (const std::shared_ptr<Footprint>& other : entry.beside) {
       if (std::optional<Finding> race = entry.footprint->race_with(*other))
         world.findings.add(std::move(*race));
@@ -185,6 +194,7 @@ void Device::run(const Queue::Entry& entry) {
       std::ranges::copy(bytes, region->data.begin());
     }
     run_launch(work.call, *entry.footprint);
+    if (world.simulation.is_whole_program) check_mapped_memory(world, work.place);
   } else if (work.type == Work::Type::release) {
     const Region* region = world.memory.find(work.to.address);
     require_sound(region != nullptr && region->is_stages && !region->is_variable);

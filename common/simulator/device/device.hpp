@@ -18,6 +18,18 @@ inline void require_sound(bool holds) {
   if (!holds) throw Unsupported("a sound record of the stage's calls");
 }
 
+// Told of work as it is queued, and as it runs.
+class QueueObserver {
+ public:
+  virtual ~QueueObserver() = default;
+  virtual void note_queued(std::size_t ticket, const Work& work) = 0;
+  // These two enclose all the work that one wait runs, even if some of it fails.
+  virtual void begin_running() = 0;
+  virtual void end_running() = 0;
+  virtual void before(std::size_t ticket, const Queue::Entry& entry) = 0;
+  virtual void after(const Queue::Entry& entry) = 0;
+};
+
 class Device {
  public:
   // It starts out as garbage.
@@ -55,6 +67,7 @@ class Device {
   bool is_replaying = false;        // So no host address means anything in this process.
   std::size_t described_bytes = 0;  // Of the call's buffers.
   std::optional<Journal> journal;   // Kept only if it starts out empty.
+  std::unique_ptr<QueueObserver> observer;
   // Told when a kernel starts, and with null when it has finished.
   std::function<void(const KernelCall*)> on_kernel = [](const KernelCall*) {};
 
@@ -69,6 +82,13 @@ class Device {
   std::map<std::string, std::uint64_t> named_;
   std::uint64_t textures_made_ = 0;
 };
+
+// Such as "the kernel `add`".
+std::string describe(const Work& work);
+
+// These report garbage that reaches the host.
+void check_download(Findings& findings, const Region& source, const Work& copy);
+void check_mapped_memory(World& world, const Place& launch);
 
 // These throw Fault if the work leaves its memory, or changes an input.
 void check_transfer(Device& device, const Work& work);

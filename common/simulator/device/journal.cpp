@@ -10,8 +10,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, sides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostBytes, address, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCall, module, name, grid, block, dynamic_shared_bytes,
                                    is_cooperative, parameters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, type, call, to, from, value, value_bytes, host_bytes, place,
-                                   is_from_graph)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, type, call, to, from, value, value_bytes, host_bytes,
+                                   place, is_from_graph)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texture, address, sides, pitch, channels, channel_bytes, format,
                                    edges, scales_values, scales_coordinates, interpolates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, type, number, bytes, text, tickets, work, texture)

@@ -53,6 +53,23 @@ const Kernel* Module::kernel(const std::string& name) {
   return &(kernels_[name] = std::move(decoded));
 }
 
+bool Module::may_signal_host(const std::string& kernel) {
+  const auto [known, is_new] = signals_.try_emplace(kernel, false);
+  const auto function = syntax_.functions.find(kernel);
+  if (!is_new || function == syntax_.functions.end()) return known->second;
+  const auto signals = [&](const ptx::Statement& statement) {
+    const auto has = [&](const char* part) {
+      return statement.opcode.find(part) != std::string::npos;
+    };
+    if (!statement.opcode.starts_with("call"))
+      return !has(".shared") && (has(".sys") || has(".volatile") || has(".cv.") || has(".wt."));
+    return std::ranges::any_of(statement.operands, [&](const ptx::Operand& operand) {
+      return may_signal_host(operand.name);
+    });
+  };
+  return known->second = std::ranges::any_of(function->second.statements, signals);
+}
+
 Region& Module::variable(const std::string& name) const {
   const auto found = variables_.find(name);
   if (found == variables_.end()) throw Unsupported("the variable `{}`", plain_name(name));

@@ -21,6 +21,9 @@ class Module {
   // Decoded when first asked for. Null if there is none of that name.
   const Kernel* kernel(const std::string& name);
   [[nodiscard]] Region& variable(const std::string& name) const;
+  [[nodiscard]] const Variables& variables() const { return variables_; }
+  // Whether it has the volatile or system-wide accesses by which a kernel and the host take turns.
+  bool may_signal_host(const std::string& kernel);
 
  private:
   void initialize(const ptx::Variable& declared) const;
@@ -28,6 +31,7 @@ class Module {
   ptx::Module syntax_;
   std::map<std::string, Kernel> kernels_;
   Variables variables_;
+  std::map<std::string, bool> signals_;  // By the function's name.
 };
 
 }  // namespace histeq::simulator

@@ -99,6 +99,8 @@ void run_copy(Device& device, const Work& work, const Side& target, Footprint& f
     target.define_row(y, &origin);
   }
   origin.mark(footprint);
+  if (work.is_download() && device.world.simulation.is_whole_program)
+    check_download(device.world.findings, *device.world.memory.find(work.from.address), work);
   if (origin.is_input()) device.world.reach.note_unknown_work();
   if (!work.is_upload() && !work.is_download()) return;
   device.count(work.is_upload() ? Counter::upload_bytes : Counter::download_bytes, work.to.bytes());

@@ -10,6 +10,7 @@
 
 #include <csignal>
 
+#include "common/simulator/host/missing_waits.hpp"
 #include "common/simulator/program/progress.hpp"
 #include "common/simulator/ptx/decoder.hpp"
 #include "common/simulator/runtime/reporting.hpp"
@@ -66,6 +67,7 @@ void observe(const CallOptions& options) {
   Runtime& state = runtime();
   state.device.begin_call(options.simulation);
   state.device.is_stages_turn = true;
+  state.device.observer = std::make_unique<MissingWaits>(state.device);
   state.device.on_kernel = [](const KernelCall* call) { observer->note_kernel(call); };
   state.device.world.findings.on_found = log_findings;
   state.on_failure = [] { observer->note_failure(); };

@@ -23,8 +23,10 @@ void allocate_host(Runtime& state, void** pointer, std::size_t bytes, Resource t
   const bool is_managed = type == managed_memory;
   const Region& region = allocate_mapped(
       state, bytes,
-      state.is_whole_program() ? state.device.name_next(is_managed ? "managed allocation" : "pinned allocation")
-      : is_managed ? "managed memory" : "pinned memory");
+      state.is_whole_program()
+          ? state.device.name_next(is_managed ? "managed allocation" : "pinned allocation")
+      : is_managed ? "managed memory"
+                   : "pinned memory");
   state.hold(type, region.base);
   *pointer = region.data.data();
 }
@@ -178,8 +180,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     *attributes = {};
     if (region == nullptr) return;
     attributes->type = state.is_managed(*region) ? cudaMemoryTypeManaged
-                       : region->on_host          ? cudaMemoryTypeHost
-                                                  : cudaMemoryTypeDevice;
+                       : region->on_host         ? cudaMemoryTypeHost
+                                                 : cudaMemoryTypeDevice;
     attributes->devicePointer = const_cast<void*>(pointer);
     attributes->hostPointer = region->on_host ? attributes->devicePointer : nullptr;
   });

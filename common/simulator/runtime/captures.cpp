@@ -61,7 +61,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mo
     stream.before_capture = state.frontier(stream);
     stream.last.clear();
     static unsigned long long begun = 0;
-    stream.capture = std::make_shared<Capture>(Capture{.origin = &stream, .mode = mode, .id = ++begun});
+    stream.capture =
+        std::make_shared<Capture>(Capture{.origin = &stream, .mode = mode, .id = ++begun});
   });
 }
 

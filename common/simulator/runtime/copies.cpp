@@ -94,9 +94,10 @@ void fill(Runtime& state, const Rows& rows, int value, std::optional<cudaStream_
   require(rows.width <= rows.pitch || rows.height == 1,
           "The pitch is less than the width. Both are in bytes.");
   cudaStream_t stream = given.value_or(nullptr);
-  state.submit(stream, {.type = Work::Type::fill,
-                        .to = {rows.address, std::max(rows.pitch, rows.width), rows.width, rows.height},
-                        .value = value});
+  state.submit(stream,
+               {.type = Work::Type::fill,
+                .to = {rows.address, std::max(rows.pitch, rows.width), rows.width, rows.height},
+                .value = value});
   if (!given && !rows.on_device() && state.is_whole_program()) state.wait_for(stream);
 }
 
@@ -106,7 +107,8 @@ cudaError_t fill_slices(const cudaPitchedPtr& to, int value, const cudaExtent& e
     require(extent.depth <= 1 || extent.height <= to.ysize,
             "The extent has more rows than a slice of the memory.");
     for (std::size_t z = 0; z < extent.depth; ++z) {
-      fill(state, {address_of(to.ptr) + z * to.pitch * to.ysize, to.pitch, extent.width, extent.height},
+      fill(state,
+           {address_of(to.ptr) + z * to.pitch * to.ysize, to.pitch, extent.width, extent.height},
            value, stream);
     }
   });

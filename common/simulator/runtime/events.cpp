@@ -59,6 +59,7 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream) {
     event.last = state.frontier(state.stream(stream));
     event.capture = state.stream(stream).capture;
     event.is_recorded = true;
+    state.take_turn(stream);
   });
 }
 

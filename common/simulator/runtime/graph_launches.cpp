@@ -104,7 +104,8 @@ using namespace histeq::simulator;
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* result, cudaGraph_t graph,
                                  unsigned long long flags) {
   return guarded([&](Runtime& state) {
-    require(!has_cycle(graph_of(graph)), "Some nodes of the graph wait for each other in a circle.");
+    require(!has_cycle(graph_of(graph)),
+            "Some nodes of the graph wait for each other in a circle.");
     require((flags & ~kInstantiateFlags) == 0, "The flags are not those of cudaGraphInstantiate.");
     cudaGraphExec_t& executable = result_at(result);
     state.device.note_instantiation();
@@ -119,7 +120,8 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* result, cudaGraph_t g
 }
 
 cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags) {
-  return guarded([&](Runtime& state) { result_at(flags) = executable_of(state, executable).flags; });
+  return guarded(
+      [&](Runtime& state) { result_at(flags) = executable_of(state, executable).flags; });
 }
 
 // It only makes the first launch quicker.
@@ -137,8 +139,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t handle) {
     if (stream.capture) throw Unsupported("launches of graphs during a capture");
     Tickets before = state.frontier(stream);
     before.insert(executable.last_launch.begin(), executable.last_launch.end());
-    std::erase_if(before,
-                  [&](std::size_t ticket) { return !state.device.queue.pending().contains(ticket); });
+    std::erase_if(
+        before, [&](std::size_t ticket) { return !state.device.queue.pending().contains(ticket); });
     free_last_allocations(state, executable, before);
     stream.last = executable.last_launch = enqueue_graph(state, *executable.graph, before);
   });
@@ -171,8 +173,9 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t executable, cud
 
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
                                     unsigned is_enabled) {
-  return guarded(
-      [&](Runtime& state) { switchable_node(state, executable, node).is_enabled = is_enabled != 0; });
+  return guarded([&](Runtime& state) {
+    switchable_node(state, executable, node).is_enabled = is_enabled != 0;
+  });
 }
 
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,

@@ -187,7 +187,8 @@ extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared,
                                      cudaStream_t stream) {
-  this_thread().configurations.emplace_back(cudaLaunchConfig_t{grid, block, shared, stream}, runtime().here());
+  this_thread().configurations.emplace_back(cudaLaunchConfig_t{grid, block, shared, stream},
+                                            runtime().here());
   return 0;
 }
 

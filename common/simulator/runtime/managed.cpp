@@ -22,7 +22,7 @@ void check_prefetch(Runtime& state, const void* pointer, std::size_t bytes, int 
   require_processor(device);
   require(bytes > 0, "The size is 0.");
   managed_range(state, pointer, bytes);
-  state.stream(stream);
+  state.take_turn(stream);
 }
 
 bool names_processor(cudaMemoryAdvise advice) {
@@ -64,6 +64,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void* pointer, size_t 
             "The flags must be cudaMemAttachGlobal, cudaMemAttachHost or cudaMemAttachSingle.");
     require(flags != cudaMemAttachSingle || &stream != &state.default_stream,
             "Memory cannot be attached to the default stream alone.");
+    state.take_turn(handle);
   });
 }
 

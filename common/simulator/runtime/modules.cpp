@@ -83,10 +83,13 @@ std::size_t FatBinary::module() {
 }  // namespace
 
 const void* host_function_of(const KernelCall& call) {
-  return std::ranges::find_if(registry(), [&](const auto& entry) {
-    const RegisteredKernel& known = entry.second.kernel;
-    return known.kernel != nullptr && known.module == call.module && known.kernel->name == call.name;
-  })->first;
+  return std::ranges::find_if(registry(),
+                              [&](const auto& entry) {
+                                const RegisteredKernel& known = entry.second.kernel;
+                                return known.kernel != nullptr && known.module == call.module &&
+                                       known.kernel->name == call.name;
+                              })
+      ->first;
 }
 
 RegisteredKernel& find_kernel(const void* host_function) {

@@ -22,7 +22,7 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
                                std::size_t shared, cudaStream_t stream);
 
 // The loader asks for each function's address, so no list of parameters has to be written again.
-#define HISTEQ_TWIN(name, suffix)                                                             \
+#define HISTEQ_TWIN(name, suffix)                                                           \
   decltype(&name) histeq_find_##name() { return histeq::simulator::with_own_stream<name>; } \
   [[gnu::ifunc("histeq_find_" #name)]] decltype(name) name##suffix;
 #define HISTEQ_ON_DEFAULT_STREAM(name) HISTEQ_TWIN(name, _ptds)

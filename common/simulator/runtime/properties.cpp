@@ -180,7 +180,8 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
 cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
   return guarded([&](Runtime&) {
     require(text != nullptr, "The text is null.");
-    require(std::string_view(text) == kBusId, "No device has that address.", cudaErrorInvalidDevice);
+    require(std::string_view(text) == kBusId, "No device has that address.",
+            cudaErrorInvalidDevice);
     result_at(device) = 0;
   });
 }

@@ -145,6 +145,12 @@ void Runtime::submit(cudaStream_t handle, Work work) {
   target.last = {device.enqueue(std::move(work), std::move(after))};
 }
 
+// On the default stream even that makes the other streams wait for each other.
+void Runtime::take_turn(cudaStream_t handle) {
+  if (&stream(handle) == &default_stream && is_whole_program())
+    default_stream.last = frontier(default_stream);
+}
+
 void Runtime::wait_for(cudaStream_t handle) {
   refuse_in(stream(handle).capture.get(), kNotDuringCapture, cudaErrorStreamCaptureUnsupported);
   device.wait(frontier(stream(handle)));

@@ -87,7 +87,8 @@ struct DeviceSettings {
   unsigned flags = cudaDeviceMapHost;
   cudaFuncCache cache = cudaFuncCachePreferNone;
   // In the order of cudaLimit.
-  std::array<std::size_t, 7> limits{1024, std::size_t{1} << 20, std::size_t{8} << 20, 2, 2048, 64, 0};
+  std::array<std::size_t, 7> limits{1024, std::size_t{1} << 20, std::size_t{8} << 20, 2, 2048, 64,
+                                    0};
 };
 
 struct Runtime {
@@ -116,6 +117,8 @@ struct Runtime {
   // What new work on the stream has to wait for.
   Tickets frontier(CUstream_st& stream);
   void submit(cudaStream_t handle, Work work);
+  // For a call that takes its turn on a stream, but has no work here.
+  void take_turn(cudaStream_t handle);
   void wait_for(cudaStream_t handle);
   void wait_for_all();
 

@@ -87,11 +87,13 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID name,
 
 cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID name,
                                    cudaStreamAttrValue* value) {
-  return guarded([&](Runtime& state) { result_at(value) = attribute_of(state.stream(handle), name); });
+  return guarded(
+      [&](Runtime& state) { result_at(value) = attribute_of(state.stream(handle), name); });
 }
 
 cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
-  return guarded([&](Runtime& state) { state.stream(to).attributes = state.stream(from).attributes; });
+  return guarded(
+      [&](Runtime& state) { state.stream(to).attributes = state.stream(from).attributes; });
 }
 
 // Its work stays queued, and the default stream must still wait for it.
@@ -120,8 +122,8 @@ cudaError_t cudaStreamQuery(cudaStream_t handle) { return cudaStreamSynchronize(
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* argument) {
   return guarded([&](Runtime& state) {
     require(function != nullptr, "The function is null.");
-    state.submit(handle,
-                 {.type = Work::Type::host_function, .host_function = HostCall{{function, argument}}});
+    state.submit(handle, {.type = Work::Type::host_function,
+                          .host_function = HostCall{{function, argument}}});
   });
 }
 

@@ -1,0 +1,13 @@
+/// @file
+/// Runs queued work that a program waits for by other means than a call of CUDA.
+#pragma once
+
+/// @cond
+namespace histeq::simulator {
+
+// From the first call on, a thread runs host functions once the program has stopped queuing work,
+// and all work once the program polls a word of watched memory.
+void keep_work_going();
+
+}  // namespace histeq::simulator
+/// @endcond
