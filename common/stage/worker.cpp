@@ -177,8 +177,10 @@ Outcome Worker::call(const Job& job, const CallOptions& options, std::size_t jou
   const std::uint64_t ticket = std::random_device()();
   if (std::exchange(is_paused_, false)) child_.signal(SIGCONT);
   logbook_.clear();
+  const auto start = std::chrono::steady_clock::now();
   channel_.send(Request{regions, job.steps, options, upload, ticket, journal_bytes});
-  Outcome outcome{await_reply(ticket), std::nullopt, child_.take_output()};
+  Outcome outcome{await_reply(ticket), std::nullopt, child_.take_output(),
+                  std::chrono::steady_clock::now() - start};
   if (!options_.wrapper.empty() && wrapper_output_.size() < kMostWrapperOutput)
     wrapper_output_ += outcome.output;
   if (outcome.reply.ending != Ending::returned) return outcome;

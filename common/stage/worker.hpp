@@ -34,6 +34,7 @@ struct Outcome {
   Reply reply;                       ///< How the calls ended.
   std::optional<Mismatch> mismatch;  ///< The first thing wrong with the buffers, if they returned.
   std::string output;                ///< What the worker printed meanwhile.
+  Seconds waited{0};                 ///< For the reply, by the runner's own clock.
 
   /// In one line, why it is not clean().
   [[nodiscard]] std::string describe() const;

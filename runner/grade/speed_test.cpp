@@ -25,13 +25,9 @@ Case timed_case(const Kind& kind) {
   return {.size = {1280, 720}, .scene = scene, .repeat = std::min(kind.timing.repeat, 16U)};
 }
 
-// With the microseconds that it took by the grader's clock.
-std::pair<Outcome, double> clocked_call(Worker& worker, const Job& job,
-                                        const CallOptions& options) {
-  const auto start = std::chrono::steady_clock::now();
-  Outcome outcome = worker.call(job, options);
-  const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-  return {std::move(outcome), time.count()};
+Lap lap_of(const Outcome& outcome) {
+  return {outcome.reply.microseconds.at(0),
+          std::chrono::duration<double, std::micro>(outcome.waited).count()};
 }
 
 }  // namespace
@@ -73,33 +69,32 @@ SpeedTest::SpeedTest(const GradingContext& context, const Stage& stage)
 }
 
 // Changing the input gains nothing when the next call has another, so one look at it is enough.
-std::pair<Outcome, double> SpeedTest::call(Worker& worker, const fs::path& module,
-                                           std::size_t job) const {
-  return clocked_call(worker, with_parts(jobs_[job], {{module, stage.block, helper}}),
-                      {.new_session = job == 0,
-                       .verify_inputs = module != solution && job == kCalls - 1,
-                       .stopwatch = stopwatch,
-                       .for_marks = true});
+Outcome SpeedTest::call(Worker& worker, const fs::path& module, std::size_t job) const {
+  return worker.call(with_parts(jobs_[job], {{module, stage.block, helper}}),
+                     {.new_session = job == 0,
+                      .verify_inputs = module != solution && job == kCalls - 1,
+                      .stopwatch = stopwatch,
+                      .for_marks = true});
 }
 
 double SpeedTest::time_hold(Worker& worker) const {
   const Job job{{{"unused", Role::input, std::make_shared<const Bytes>(1)}}, {{{}, waiter}}};
   double least = HUGE_VAL;
   for (int i = 0; i < 3; ++i) {
-    const auto [outcome, seen] = clocked_call(
-        worker, job,
+    const Outcome outcome = worker.call(
+        job,
         {.new_session = i == 0, .verify_inputs = false, .stopwatch = stopwatch, .for_marks = true});
     if (!outcome.clean()) throw KitError("the stopwatch failed: {}", outcome.describe());
-    least = std::min(least, seen);
+    least = std::min(least, lap_of(outcome).seen);
   }
   return least;
 }
 
 Lap SpeedTest::time_solution(Worker& worker, std::size_t job) const {
-  const auto [outcome, seen] = call(worker, solution, job);
+  const Outcome outcome = call(worker, solution, job);
   if (!outcome.clean())
     throw KitError("the solution failed while it was timed: {}", outcome.describe());
-  return {outcome.reply.microseconds.at(0), seen};
+  return lap_of(outcome);
 }
 
 std::optional<Failure> SpeedTest::run_round(Worker& worker, const fs::path& module,
@@ -107,13 +102,13 @@ std::optional<Failure> SpeedTest::run_round(Worker& worker, const fs::path& modu
                                             double hold, Times& times) const {
   for (std::size_t job = 0; job < kCalls; ++job) {
     const Lap theirs = solutions_lap(job);
-    const auto [own, seen] = call(worker, module, job);
+    const Outcome own = call(worker, module, job);
     worker.pause();
     if (!own.clean()) return Failure{input_, stage.block, job > 0, own, ""};
     const std::vector<double>& samples = own.reply.microseconds;
     if (own.reply.left_threads || samples.size() != 1 || !(samples[0] > 0))
       throw KitError("it leaves threads running or reports no time, so it cannot be timed fairly");
-    if (job > 0) times.add({samples[0], seen}, theirs, hold);
+    if (job > 0) times.add(lap_of(own), theirs, hold);
   }
   return std::nullopt;
 }

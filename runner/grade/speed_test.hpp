@@ -62,7 +62,7 @@ class SpeedTest {
                                    double hold, Times& times) const;
 
  private:
-  std::pair<Outcome, double> call(Worker& worker, const fs::path& module, std::size_t job) const;
+  Outcome call(Worker& worker, const fs::path& module, std::size_t job) const;
 
   Case input_;
   std::vector<Job> jobs_;
