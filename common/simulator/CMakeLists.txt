@@ -1,7 +1,8 @@
 add_library(histeq_simulator STATIC
   checkers/findings.cpp checkers/footprint.cpp checkers/vector_clock.cpp checkers/loops.cpp
-  checkers/race_reports.cpp checkers/races.cpp checkers/reach.cpp
-  executor/block.cpp executor/block_queue.cpp executor/grid.cpp executor/warp.cpp
+  checkers/ordering.cpp checkers/race_reports.cpp checkers/races.cpp checkers/reach.cpp
+  executor/block.cpp executor/block_queue.cpp executor/grid.cpp executor/share.cpp
+  executor/team.cpp executor/warp.cpp
   instructions/access.cpp instructions/atomics.cpp instructions/bits.cpp
   instructions/collective.cpp instructions/control.cpp instructions/conversion.cpp
   instructions/decoding.cpp instructions/floating.cpp instructions/integer.cpp
@@ -11,6 +12,8 @@ add_library(histeq_simulator STATIC
 target_link_libraries(histeq_simulator PUBLIC histeq_settings)
 # Instructions change the rounding mode, and reading one must not be folded away.
 target_compile_options(histeq_simulator PRIVATE -frounding-math)
+# For the loops over a warp's lanes.
+target_compile_options(histeq_simulator PRIVATE -ftree-vectorize)
 
 add_library(histeq_simulated_device STATIC
   device/device.cpp device/garbage.cpp device/journal.cpp device/limits.cpp device/module.cpp
@@ -39,4 +42,5 @@ target_link_libraries(histeq-sim-worker PRIVATE histeq_worker histeq_simulated_r
 add_executable(histeq-sim-program program/main.cpp program/progress.cpp
   host/background.cpp host/file_calls.cpp host/missing_waits.cpp host/pages.cpp)
 target_link_libraries(histeq-sim-program PRIVATE histeq_simulated_runtime)
+target_link_options(histeq-sim-program PRIVATE -Wl,--wrap=__cxa_atexit)
 set_target_properties(histeq-sim-worker histeq-sim-program PROPERTIES ENABLE_EXPORTS ON)

@@ -94,6 +94,14 @@ namespace histeq {
   X(misplaced_fence, "missing_fence", race, \
     "The block has a __threadfence(), but not between this write and the flag. The order must be: " \
     "write, __syncthreads() if other threads wrote, __threadfence(), and then set the flag.") \
+  X(unfenced_lock, "missing_fence", race, \
+    "Both threads hold the lock in turn, but a lock alone does not order memory. Put " \
+    "__threadfence() just after taking it, and again just before giving it back. " \
+    "__threadfence_block() is enough only if all who use the lock are in one block.") \
+  X(harmless_race, "harmless_race", bug, \
+    "This race is of a kind that is allowed without --strict: a store of the value that is there " \
+    "already, or a read that only decides what to try next. CUDA still leaves its outcome " \
+    "undefined. A barrier between the two accesses removes it, and so does making both atomic.") \
   X(stale_read, "stale_read", race, \
     "The read-only cache does not see what the running kernel writes. Load this without __ldg, " \
     "without a texture, and through a pointer that is not const __restrict__.") \

@@ -25,6 +25,13 @@ void for_lanes(Mask mask, Visit visit) {
   for (; mask != 0; mask &= mask - 1) visit(first_lane(mask));
 }
 
+// Compiles a loop over the lanes for newer x86 processors too. The loader picks among them.
+#if defined(__x86_64__) && !defined(__clang__)
+#define HISTEQ_VECTORIZED(...) [[gnu::target_clones("avx512f", __VA_ARGS__, "default")]]
+#else
+#define HISTEQ_VECTORIZED(...)
+#endif
+
 // Constants and special registers are registers too, so every operand is an index.
 using RegisterIndex = std::uint32_t;
 inline constexpr RegisterIndex kSink = 0;  // Takes results that nothing reads.
@@ -45,14 +52,18 @@ enum class Flow : std::uint8_t {
 enum class Space : std::uint8_t { generic, global, shared, local, constant, parameter };
 
 // What kind of memory access an instruction makes. The race checker compares these.
-enum Trait : std::uint8_t {
+using Traits = std::uint16_t;
+enum Trait : Traits {
   kWrites = 1,
-  kStrong = 2,  // Atomic in the memory model's sense: two such accesses never race.
-  kVolatile = 4,
-  kTested = 8,   // A read that is only compared, or an atomic that such a read may run ahead of.
-  kSilent = 16,  // A store of the value that was there already.
+  kStrong = 2,    // Atomic in the memory model's sense: such accesses do not race.
+  kVolatile = 4,  // A store of this kind is strong only towards reads, and on a flag or a lock.
+  kTested = 8,    // A read that is only compared, or an atomic that such a read may run ahead of.
+  kSilent = 16,   // A store of the value that was there already.
   kReads = 32,
   kBlockScope = 64,  // Strong only towards the threads of its own block.
+  kConstant = 128,   // A store of a constant.
+  kExcused = 256,    // A read that is not atomic, but counts as strong for how it is used.
+  kWaits = 512,      // A read of a flag or a lock.
 };
 
 enum class Scope : std::uint8_t { none, block, device };
@@ -79,13 +90,15 @@ struct Instruction {
   Space space = Space::generic;
   std::uint8_t element_bytes = 0;
   std::uint8_t elements = 0;
-  std::uint8_t traits = 0;
+  Traits traits = 0;
   bool is_signed = false;
   bool is_read_only_path = false;
   bool is_compare_and_swap = false;
   bool is_increment = false;  // Lanes that add the constant 1 to one shared word take one pass.
   bool is_reduction = false;  // Of 32-bit integers, which a warp can do in one instruction.
+  bool commutes = false;      // An atomic that leaves the same value in any order.
   Scope releases = Scope::none;
+  Scope has_own_fence = Scope::none;  // A read that is ordered before all that follows it.
   std::uint64_t offset = 0;
 
   // Set by analyse().
@@ -94,6 +107,7 @@ struct Instruction {
   bool polls = false;                // A strong read whose result steers the thread.
   bool starts_polling_loop = false;  // Lanes that come round again let others run first.
   bool acquires = false;             // A strong read whose result is used.
+  bool takes_lock = false;           // If it changes its word.
   bool steers = false;               // A load that the course of a loop may depend on.
   bool is_written_back = false;      // An atomic read whose result goes into an atomic write.
   bool replaces = false;             // A strong write that takes no notice of the old value.

@@ -24,11 +24,14 @@ struct MadeAccess {
   Thread thread;
   unsigned offset = 0;
   unsigned bytes = 0;
-  std::uint8_t traits = 0;
+  Traits traits = 0;
   bool acquires = false;
 
   [[nodiscard]] bool is(unsigned trait) const { return (traits & trait) == trait; }
   [[nodiscard]] bool changes() const { return is(kWrites) && !is(kSilent); }
+  [[nodiscard]] bool changes_for(const MadeAccess& other) const {
+    return changes() || (is(kWrites) && !is(kConstant) && !other.is(kWrites));
+  }
   [[nodiscard]] bool has(unsigned byte) const { return byte - offset < bytes; }
 };
 
@@ -84,7 +87,7 @@ class SlowChecker {
   using Past = std::bitset<kSteps>;
 
   static bool conflict(const MadeAccess& earlier, const MadeAccess& later) {
-    if (!earlier.changes() && !later.changes()) return false;
+    if (!earlier.changes_for(later) && !later.changes_for(earlier)) return false;
     if (later.is(kSilent) && !earlier.is(kReads)) return false;
     if (!earlier.is(kStrong) || !later.is(kStrong)) return true;
     return (earlier.is(kBlockScope) || later.is(kBlockScope)) &&
@@ -112,9 +115,15 @@ class SlowChecker {
 // One random program, run through both checkers.
 class RandomLaunch {
  public:
-  explicit RandomLaunch(unsigned seed) : random_(seed) {
+  // In shared memory there is one block, and the checker puts requests off.
+  RandomLaunch(unsigned seed, Space space)
+      : random_(seed), first_block_(space == Space::shared ? kBlocks - 1 : 0), at_{first_block_} {
     kernel_.places.resize(4);
-    grid_.pasts.resize(kBlocks);
+    grid_.pasts = pasts_;
+    if (space == Space::shared) {
+      memory_ = &blocks_.back().shared.emplace_back("memory", space);
+      memory_->own(kMemoryBytes);
+    }
     for (unsigned index = 0; index < kBlocks; ++index) {
       blocks_[index].index = index;
       for (unsigned warp = 0; warp < kWarps; ++warp)
@@ -122,15 +131,16 @@ class RandomLaunch {
       order_block_start(blocks_[index]);
     }
     // Few kinds of access in one program, or nearly every access would race.
-    constexpr std::array<std::uint8_t, 8> kAll{kReads,
-                                               kReads,
-                                               kWrites,
-                                               kWrites | kSilent,
-                                               kWrites | kStrong,
-                                               kReads | kStrong,
-                                               kReads | kWrites | kStrong,
-                                               kReads | kWrites | kStrong | kBlockScope};
-    for (std::uint8_t& traits : traits_) traits = kAll[below(kAll.size())];
+    constexpr std::array<Traits, 9> kAll{kReads,
+                                         kReads,
+                                         kWrites,
+                                         kWrites | kSilent,
+                                         kWrites | kSilent | kConstant,
+                                         kWrites | kStrong,
+                                         kReads | kStrong,
+                                         kReads | kWrites | kStrong,
+                                         kReads | kWrites | kStrong | kBlockScope};
+    for (Traits& traits : traits_) traits = kAll[below(kAll.size())];
   }
 
   // For an access, the verdicts of the real checker and of the slow one.
@@ -160,7 +170,7 @@ class RandomLaunch {
   }
 
   [[nodiscard]] bool has_silent_stores() const {
-    return std::ranges::count(traits_, kWrites | kSilent) > 0;
+    return std::ranges::any_of(traits_, [](Traits traits) { return (traits & kSilent) != 0; });
   }
 
  private:
@@ -174,25 +184,25 @@ class RandomLaunch {
     const Instruction instruction{.place = static_cast<std::uint16_t>(1 + below(3)),
                                   .element_bytes = static_cast<std::uint8_t>(made.bytes),
                                   .elements = 1,
-                                  .traits = static_cast<std::uint8_t>(made.traits & ~kSilent),
+                                  .traits = static_cast<Traits>(made.traits & ~kSilent),
                                   .acquires = made.acquires};
-    Targets targets{};
-    targets[at_.lane] = {&memory_, made.offset};
     world_.findings = {};
     ++grid_.now;
-    check_races(warp, instruction, targets, bit(at_.lane), made.is(kSilent) ? kAllLanes : 0);
+    check_races(warp, instruction, Request::of_lane(at_.lane, {memory_, made.offset}, made.bytes),
+                made.is(kSilent) ? kAllLanes : 0);
     return {world_.findings.size() > 0, slow_.access(made)};
   }
 
   std::mt19937 random_;
   World world_;
-  Region& memory_ = world_.memory.allocate(kMemoryBytes, "memory");
+  Region* memory_ = &world_.memory.allocate(kMemoryBytes, "memory");
   Kernel kernel_;
   LaunchShape shape_{{{kBlocks, 1, 1}}, {{kWarps * kLanes, 1, 1}}};
   Footprint footprint_{"the kernel"};
   Grid grid_{kernel_, shape_, world_, footprint_};
   std::array<Block, kBlocks> blocks_;
-  std::array<std::uint8_t, 4> traits_{};
+  std::array<BlockPast, kBlocks> pasts_;
+  std::array<Traits, 4> traits_{};
   unsigned first_block_ = 0;  // Those before it have ended.
   Thread at_;
   SlowChecker slow_;
@@ -200,8 +210,8 @@ class RandomLaunch {
 
 TEST(RaceChecker, FindsARaceExactlyWhereOneThatRemembersEverythingDoes) {
   std::array<unsigned, 2> verdicts{};
-  for (unsigned seed = 0; seed < 6000; ++seed) {
-    RandomLaunch launch(seed);
+  for (unsigned seed = 0; seed < 9000; ++seed) {
+    RandomLaunch launch(seed, seed % 3 == 0 ? Space::shared : Space::global);
     for (unsigned step = 0; step < kSteps; ++step) {
       const auto found = launch.step();
       if (!found) continue;

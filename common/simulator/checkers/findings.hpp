@@ -18,6 +18,8 @@ class Findings {
   [[nodiscard]] bool has(FindingType type, const Place& place, const Place& other) const;
   [[nodiscard]] bool has(FindingType type) const;
   [[nodiscard]] std::size_t size() const { return found_.size(); }
+  [[nodiscard]] const std::vector<Finding>& all() const { return found_; }
+  [[nodiscard]] std::size_t suspect_count() const { return suspects_.size(); }
   void drop(FindingType type);
 
   // Two threads wrote one word from this line. If it races too, then it has lost an update, and no

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace histeq::simulator {
 namespace {
@@ -21,6 +22,13 @@ void Footprint::Bytes::add(std::size_t begin, std::size_t end) {
   }
 }
 
+void Footprint::Bytes::absorb(Bytes& other) {
+  pages_.merge(other.pages_);
+  for (const auto& [page, theirs] : other.pages_)
+    std::ranges::transform(pages_[page], theirs, pages_[page].begin(), std::bit_or());
+  other.pages_.clear();
+}
+
 std::optional<std::size_t> Footprint::Bytes::first_shared_with(const Bytes& other) const {
   for (const auto& [page, mine] : pages_) {
     const auto theirs = other.pages_.find(page);
@@ -32,7 +40,7 @@ std::optional<std::size_t> Footprint::Bytes::first_shared_with(const Bytes& othe
   return std::nullopt;
 }
 
-Footprint::Bytes* Footprint::accesses(const Region& region, std::uint8_t traits) {
+Footprint::Bytes* Footprint::accesses(const Region& region, Traits traits) {
   if (!has_company || region.is_input) return nullptr;
   traits &= kWrites | kStrong;
   for (Accesses& known : all_) {
@@ -40,6 +48,17 @@ Footprint::Bytes* Footprint::accesses(const Region& region, std::uint8_t traits)
   }
   all_.push_back({region.base, traits, region.name, region.begin, {}});
   return &all_.back().bytes;
+}
+
+void Footprint::absorb(Footprint& other) {
+  for (Accesses& theirs : other.all_) {
+    auto mine = std::ranges::find_if(all_, [&](const Accesses& known) {
+      return known.base == theirs.base && known.traits == theirs.traits;
+    });
+    if (mine == all_.end())
+      mine = all_.insert(mine, {theirs.base, theirs.traits, theirs.name, theirs.begin, {}});
+    mine->bytes.absorb(theirs.bytes);
+  }
 }
 
 std::optional<Finding> Footprint::race_with(const Footprint& other) const {

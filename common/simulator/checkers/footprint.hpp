@@ -25,6 +25,7 @@ class Footprint {
   class Bytes {
    public:
     void add(std::size_t begin, std::size_t end);
+    void absorb(Bytes& other);
     [[nodiscard]] std::optional<std::size_t> first_shared_with(const Bytes& other) const;
 
    private:
@@ -32,7 +33,9 @@ class Footprint {
   };
 
   // Where accesses of this kind are to be added, or null if no other work can run beside this.
-  Bytes* accesses(const Region& region, std::uint8_t traits);
+  Bytes* accesses(const Region& region, Traits traits);
+  // Adds all that `other` touched, and empties it.
+  void absorb(Footprint& other);
 
   // The finding, if both touched the same bytes and the order matters.
   [[nodiscard]] std::optional<Finding> race_with(const Footprint& other) const;
@@ -45,7 +48,7 @@ class Footprint {
  private:
   struct Accesses {
     std::uint64_t base = 0;
-    std::uint8_t traits = 0;
+    Traits traits = 0;
     std::string name;
     std::size_t begin = 0;
     Bytes bytes;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "common/simulator/executor/share.hpp"
+
 namespace histeq::simulator {
 namespace {
 
@@ -73,6 +75,7 @@ void look_at_loop(Warp& warp, const Instruction& end, unsigned lane) {
   Grid& grid = warp.grid;
   LoopWatch& watch = grid.watch;
   if (grid.world.simulation.depth == Depth::sampled) throw SampleEnded{};
+  if (grid.share != nullptr) grid.share->leave_if_given_up();
   if (grid.spent > grid.shape.patience) {
     throw Unsupported("the patience to tell whether the loop at line {} is endless or just long",
                       warp.place(end).line);

@@ -1,4 +1,6 @@
 // Tells the types of race apart, since each has another cure.
+#include <algorithm>
+
 #include "common/simulator/checkers/races.hpp"
 
 namespace histeq::simulator {
@@ -16,6 +18,14 @@ const char* verb(const Record& access, bool past) {
   if (is_read(access)) return past ? "read" : "reads";
   if (is_update(access)) return past ? "atomically updated" : "atomically updates";
   return past ? "wrote" : "writes";
+}
+
+bool was_under_the_same_lock(const Warp& warp, const Record& earlier) {
+  return std::ranges::any_of(warp.locks.words, [&](const std::uint8_t* word) {
+    const auto lock = warp.grid.flags.find(word);
+    return lock != warp.grid.flags.end() && lock->second.holder == earlier.block() &&
+           lock->second.taken < earlier.tick && earlier.tick < lock->second.given_back;
+  });
 }
 
 // The writer's block set a flag afterwards, and this block has looked at that flag since.
@@ -37,7 +47,10 @@ FindingType type_between_blocks(const Warp& warp, const Record& earlier, const R
 
 FindingType type_of_race(const Warp& warp, Space space, const Record& earlier,
                          const Record& later) {
-  if ((earlier.traits & later.traits & kStrong) != 0) return atomic_scope;
+  if ((earlier.traits & later.traits & kStrong) != 0 && earlier.block() != later.block() &&
+      ((earlier.traits | later.traits) & kBlockScope) != 0)
+    return atomic_scope;
+  if (was_under_the_same_lock(warp, earlier)) return unfenced_lock;
   const bool on_one_line = earlier.place == later.place;
   const bool overwrites = on_one_line && is_store(earlier) && is_store(later);
   const bool has_read = is_read(earlier) || is_read(later);
@@ -73,8 +86,10 @@ void add_pair(Warp& warp, FindingType type, Target target, const Record& earlier
 
 }  // namespace
 
-void report_race(Warp& warp, Target target, const Record& earlier, const Record& later) {
-  const FindingType type = type_of_race(warp, target.region->space, earlier, later);
+void report_race(Warp& warp, Target target, const Record& earlier, const Record& later,
+                 bool is_harmless) {
+  const FindingType type =
+      is_harmless ? harmless_race : type_of_race(warp, target.region->space, earlier, later);
   add_pair(
       warp, type, target, earlier, later,
       type == atomic_scope ? "and the scope is only a block" : "with nothing to order the two");

@@ -2,6 +2,8 @@
 // conflicts with all that it does. So whatever races with the one races with the other.
 #include "common/simulator/checkers/races.hpp"
 
+#include "common/simulator/executor/share.hpp"
+
 namespace histeq::simulator {
 namespace {
 
@@ -9,26 +11,50 @@ using Link = Record::Link;
 constexpr Link kNone = Record::kNone;
 constexpr unsigned kWordBytes = Shadow::kWordBytes;
 
-constexpr bool changes(unsigned traits) { return (traits & (kWrites | kSilent)) == kWrites; }
+enum class Conflict : std::uint8_t { none, harmless, harmful };
 
-// Two strong accesses conflict only if they are in different blocks, which the caller tests.
-constexpr bool may_conflict(unsigned earlier, unsigned later) {
-  if (!changes(earlier) && !changes(later)) return false;
+constexpr Conflict conflict_of(Traits earlier, Traits later, bool in_same_block) {
+  const unsigned both = earlier & later;
+  const unsigned either = earlier | later;
+  const bool one_only_reads = (both & kWrites) == 0;
+  if ((either & kWrites) == 0) return Conflict::none;
+  if ((both & kStrong) != 0 && (in_same_block || (either & kBlockScope) == 0)) {
+    if (one_only_reads) return (either & kExcused) != 0 ? Conflict::harmless : Conflict::none;
+    if ((either & (kVolatile | kWaits)) != kVolatile) return Conflict::none;
+  }
+  // With other data, a store of anything but a constant would have changed what the read sees.
+  const auto changes = [&](Traits traits) {
+    return (traits & kWrites) != 0 &&
+           ((traits & kSilent) == 0 || (one_only_reads && (traits & kConstant) == 0));
+  };
+  if (!changes(earlier) && !changes(later)) return Conflict::harmless;
   // Storing what is there agrees with the store that put it there, but may undo an atomic.
-  if ((later & kSilent) != 0 && (earlier & kReads) == 0) return false;
-  if ((earlier & later & kStrong) != 0) return ((earlier | later) & kBlockScope) != 0;
-  return (earlier & later & kTested) == 0;
+  if ((later & kSilent) != 0 && (earlier & kReads) == 0) return Conflict::harmless;
+  return (both & (kTested | kStrong)) == kTested ? Conflict::harmless : Conflict::harmful;
 }
+
+bool is_plain_store(Traits traits) { return (traits & ~kConstant) == kWrites; }
+
+// What all lanes of a request have in common.
+struct Occasion {
+  Warp& warp;
+  Region& region;
+  Shadow& shadow;
+  Tick last_ordering;
+  // Null for one from the backlog. That conflicts with nothing, and what its warp knew is lost.
+  const Instruction* instruction;
+};
 
 // One lane's access to one word.
 class WordAccess {
  public:
-  WordAccess(Warp& warp, const Instruction& instruction, Target target, const Record& mine)
-      : warp_(warp),
-        instruction_(instruction),
-        target_(target),
-        shadow_(target.region->shadow),
-        lists_(shadow_.lists_of(target.offset / kWordBytes, target.region->data.size())),
+  WordAccess(const Occasion& occasion, std::size_t word, const Record& mine)
+      : occasion_(occasion),
+        warp_(occasion.warp),
+        instruction_(occasion.instruction),
+        shadow_(occasion.shadow),
+        word_(word),
+        lists_(shadow_.lists_of(word, occasion.region.data.size())),
         mine_(mine) {}
 
   void check_and_record() {
@@ -49,6 +75,8 @@ class WordAccess {
  private:
   // The lanes of `earlier` whose access nothing orders before this one.
   [[nodiscard]] Mask unordered(const Record& earlier) const {
+    if (instruction_ == nullptr)
+      return earlier.lanes & (earlier.who == mine_.who ? ~mine_.lanes : kAllLanes);
     const bool same_block = earlier.block() == mine_.block();
     if (same_block && earlier.tick < warp_.block.synced) return 0;
     Mask left = earlier.lanes;
@@ -69,14 +97,16 @@ class WordAccess {
 
   // Checks one list, and drops what this access stands in for. Returns its new first record.
   Link visit(Link first) {
-    const unsigned traits = shadow_[first].traits;
+    const Traits traits = shadow_[first].traits;
     const bool is_alike = traits == mine_.traits;
-    const bool conflicts = may_conflict(traits, mine_.traits);
-    if ((mine_.traits & kSilent) != 0 && traits == kWrites) note_collision(shadow_[first]);
+    const bool conflicts =
+        instruction_ != nullptr && counts(conflict_of(traits, mine_.traits, false));
+    if ((mine_.traits & kSilent) != 0 && is_plain_store(traits)) note_collision(shadow_[first]);
     if (!conflicts && !is_alike) return first;
     // A ticket shows the atomics that came before it, so whatever follows it follows those too.
-    const bool observes = is_alike && instruction_.acquires && changes(traits);
-    const bool stands_in = is_alike || mine_.traits == kWrites;
+    const bool observes =
+        is_alike && instruction_ != nullptr && instruction_->acquires && (traits & kWrites) != 0;
+    const bool stands_in = is_alike || is_plain_store(mine_.traits);
     for (Link* link = &first; *link != kNone;) {
       Record& earlier = shadow_[*link];
       // With nothing to check, only this warp's latest records are worth tidying.
@@ -107,22 +137,45 @@ class WordAccess {
 
   [[nodiscard]] bool can_join(const Record& earlier) const {
     return earlier.who == mine_.who && earlier.place == mine_.place &&
-           earlier.bytes == mine_.bytes && earlier.tick > warp_.last_ordering;
+           earlier.bytes == mine_.bytes && earlier.tick > occasion_.last_ordering;
+  }
+
+  [[nodiscard]] bool counts(Conflict conflict) const {
+    return conflict == Conflict::harmful ||
+           (conflict == Conflict::harmless && warp_.grid.world.simulation.is_strict);
   }
 
   // Reports it too.
   bool is_wrong(Record earlier, Mask unordered_lanes) {
-    const Target byte{target_.region, target_.offset / kWordBytes * kWordBytes +
-                                          first_lane(earlier.bytes & mine_.bytes)};
-    const bool are_atomic = (earlier.traits & mine_.traits & kStrong) != 0;
-    if (unordered_lanes != 0 && !(are_atomic && earlier.block() == mine_.block()) &&
-        !has_stored_the_same(earlier)) {
+    const Target byte{&occasion_.region,
+                      word_ * kWordBytes + first_lane(earlier.bytes & mine_.bytes)};
+    Conflict conflict = unordered_lanes == 0 ? Conflict::none
+                                             : conflict_of(earlier.traits, mine_.traits,
+                                                           earlier.block() == mine_.block());
+    if (conflict != Conflict::none && are_signals(earlier)) conflict = Conflict::none;
+    if (conflict == Conflict::harmful && has_stored_the_same(earlier))
+      conflict = Conflict::harmless;
+    if (counts(conflict)) {
       earlier.lanes = unordered_lanes;
-      report_race(warp_, byte, earlier, mine_);
+      report_race(warp_, byte, earlier, mine_, conflict == Conflict::harmless);
       return true;
     }
-    if (instruction_.is_read_only_path) report_stale_read(warp_, byte, earlier, mine_);
-    return instruction_.is_read_only_path;
+    if (!instruction_->is_read_only_path ||
+        conflict_of(earlier.traits, mine_.traits, false) != Conflict::harmful)
+      return false;
+    report_stale_read(warp_, byte, earlier, mine_);
+    return true;
+  }
+
+  // Threads take turns to write a word that they wait on.
+  [[nodiscard]] bool are_signals(const Record& earlier) const {
+    if ((earlier.traits & mine_.traits & (kStrong | kWrites)) != (kStrong | kWrites) ||
+        (((earlier.traits | mine_.traits) & kBlockScope) != 0 && earlier.block() != mine_.block()))
+      return false;
+    for (Link list = lists_; list != kNone; list = shadow_[list].next_list) {
+      if ((shadow_[list].traits & kWaits) != 0) return true;
+    }
+    return false;
   }
 
   // Then this read sees that value whether or not it sees the store.
@@ -143,7 +196,7 @@ class WordAccess {
   void note_collision(const Record& store) const {
     Findings& findings = warp_.grid.world.findings;
     if (findings.size() > 0 && (store.bytes & mine_.bytes) != 0 && unordered(store) != 0)
-      findings.note_collision(warp_.place(instruction_));
+      findings.note_collision(warp_.grid.kernel.places[mine_.place]);
   }
 
   void record() {
@@ -162,112 +215,94 @@ class WordAccess {
     shadow_[own_list_] = mine_;
   }
 
+  const Occasion& occasion_;
   Warp& warp_;
-  const Instruction& instruction_;
-  Target target_;
+  const Instruction* instruction_;
   Shadow& shadow_;
+  std::size_t word_;
   Link& lists_;
   Record mine_;
   Link own_list_ = kNone;
   bool is_recorded_ = false;
 };
 
-// A strong write publishes what its warp has fenced, and a strong read takes that in.
-void publish(Warp& warp, Target flag) {
-  if (!warp.released.empty()) warp.grid.flags[flag.pointer()].merge(warp.released);
+void check_lane(const Occasion& occasion, const Backlog::Entry& access, unsigned lane) {
+  const std::uint32_t offset = access.offsets[lane];
+  Record mine = access.record;
+  mine.lanes = bit(lane);
+  mine.bytes = static_cast<std::uint8_t>(((1U << std::min(access.size, kWordBytes)) - 1)
+                                         << offset % kWordBytes);
+  if ((access.silent & bit(lane)) != 0) mine.traits |= kSilent;
+  for (unsigned at = 0; at < access.size; at += kWordBytes)
+    WordAccess(occasion, (offset + at) / kWordBytes, mine).check_and_record();
 }
 
-void acquire(Warp& warp, Target flag) {
-  if (const auto found = warp.grid.flags.find(flag.pointer()); found != warp.grid.flags.end())
-    warp.acquired.merge(found->second);
+void catch_up(Warp& warp, Region& region, Shadow& shadow) {
+  for (const Backlog::Entry& entry : shadow.backlog.entries) {
+    const Occasion occasion{warp, region, shadow, entry.last_ordering, nullptr};
+    for_lanes(entry.record.lanes, [&](unsigned lane) { check_lane(occasion, entry, lane); });
+  }
+  shadow.backlog.entries.clear();
 }
 
-// So that a race behind a flag can be told from any other.
-void note_signals(Warp& warp, const Instruction& instruction, Target flag) {
-  if (flag.region->space != Space::global || flag.region->base == warp.grid.shape.grid_barrier)
-    return;
-  if (instruction.acquires) warp.block.polled[flag.address()] = warp.grid.now;
-  if ((instruction.traits & kWrites) != 0)
-    warp.grid.pasts[warp.block.index].last_signal = {flag.address(), warp.grid.now};
+// Null if no other thread can reach the memory, or none writes it.
+Shadow* shadow_of(Grid& grid, Region& region) {
+  if (region.space == Space::shared) return &region.shadow;
+  if (region.space != Space::global || region.is_input) return nullptr;
+  return grid.share != nullptr ? grid.share->last_shadow() : &region.shadow;
+}
+
+bool can_be_put_off(const Warp& warp, const Instruction& instruction, const Request& request,
+                    const Backlog& backlog) {
+  const bool is_store = (instruction.traits & (kReads | kWrites)) == kWrites;
+  const bool publishes =
+      (instruction.traits & kStrong) != 0 && (!warp.released.empty() || !warp.locks.words.empty());
+  return !instruction.acquires && !publishes && !backlog.is_full() &&
+         !backlog.may_conflict(instruction.traits, request.bytes) &&
+         (!is_store || request.is_rising());
 }
 
 }  // namespace
 
-void check_races(Warp& warp, const Instruction& instruction, const Targets& targets, Mask lanes,
-                 Mask silent) {
-  if (warp.grid.world.simulation.depth != Depth::checked) return;
+void check_races(Warp& warp, const Instruction& instruction, const Request& request,
+                 Mask unchanged) {
+  Grid& grid = warp.grid;
+  Region& region = *request.region;
+  Shadow* shadow = shadow_of(grid, region);
+  if (shadow == nullptr || grid.world.simulation.depth != Depth::checked) return;
+  const bool writes = (instruction.traits & kWrites) != 0;
+  if (!warp.locks.words.empty() &&
+      (instruction.traits & (kWaits | kReads | kWrites)) != (kWaits | kReads | kWrites))
+    note_use_of_locks(warp, request);
+  const auto describe = [&] {
+    return Backlog::Entry{{grid.now, warp.who(0), request.lanes, instruction.place,
+                           static_cast<Traits>(instruction.traits & (writes ? ~0 : ~kVolatile))},
+                          (instruction.traits & kReads) != 0 ? 0 : unchanged,
+                          instruction.bytes(),
+                          warp.last_ordering,
+                          request.offsets};
+  };
+  // A backlog pays only where a barrier ends all that came before it.
+  if (region.space == Space::shared || grid.share != nullptr) {
+    const bool is_put_off = can_be_put_off(warp, instruction, request, shadow->backlog);
+    shadow->backlog.note(instruction.traits, request.bytes);
+    if (is_put_off) {
+      shadow->backlog.entries.push_back(describe());
+      return;
+    }
+    catch_up(warp, region, *shadow);
+  }
+  const Backlog::Entry access = describe();
+  const Occasion occasion{warp, region, *shadow, warp.last_ordering, &instruction};
   const bool is_strong = (instruction.traits & kStrong) != 0;
-  const unsigned size = instruction.bytes();
-  for_lanes(lanes, [&](unsigned lane) {
-    const Target target = targets[lane];
-    if (!target.can_race()) return;
-    if (instruction.acquires) acquire(warp, target);
-    const Record mine{warp.grid.now,
-                      warp.who(0),
-                      bit(lane),
-                      instruction.place,
-                      static_cast<std::uint8_t>((instruction.traits & ~kVolatile) |
-                                                ((silent & bit(lane)) != 0 ? kSilent : 0)),
-                      static_cast<std::uint8_t>(((1U << std::min(size, kWordBytes)) - 1)
-                                                << target.offset % kWordBytes)};
-    for (unsigned at = 0; at < size; at += kWordBytes)
-      WordAccess(warp, instruction, {target.region, target.offset + at}, mine).check_and_record();
-    if (is_strong && (instruction.traits & kWrites) != 0) publish(warp, target);
+  for_lanes(request.lanes, [&](unsigned lane) {
+    if (instruction.acquires) order_by_read(warp, instruction, request[lane]);
+    check_lane(occasion, access, lane);
+    if (is_strong && writes)
+      order_by_write(warp, instruction, request[lane], (unchanged & bit(lane)) == 0);
   });
-  if (is_strong && lanes != 0 && warp.grid.kernel.reads_flags)
-    note_signals(warp, instruction, targets[first_lane(lanes)]);
-}
-
-void order_block_start(Block& block) {
-  block.acquired = {};
-  block.polled.clear();
-  for (Warp& warp : block.warps) warp.acquired = warp.released = {};
-  order_block(block);
-}
-
-void order_block_end(Block& block) { block.warps.front().grid.pasts[block.index].has_ended = true; }
-
-void order_block(Block& block) {
-  VectorClock released;
-  for (const Warp& warp : block.warps) {
-    block.acquired.merge(warp.acquired);
-    released.merge(warp.released);
-  }
-  block.synced = ++block.warps.front().grid.now;
-  for (Warp& warp : block.warps) {
-    warp.acquired = {};
-    warp.released = released;
-    warp.last_ordering = block.synced;
-  }
-  for (Region& region : block.shared) region.shadow.forget();
-}
-
-void order_lanes(Warp& warp, Mask lanes) {
-  const Tick now = warp.last_ordering = ++warp.grid.now;
-  if (lanes == warp.alive) {
-    warp.all_synced = now;
-    return;
-  }
-  warp.pair_synced.resize(kLanes);
-  // Each lane learns all that any of them knew.
-  std::array<Tick, kLanes> known{};
-  for_lanes(lanes, [&](unsigned lane) {
-    for (unsigned other = 0; other < kLanes; ++other)
-      known[other] = std::max(known[other], warp.pair_synced[lane][other]);
-    known[lane] = now;
-  });
-  for_lanes(lanes, [&](unsigned lane) { warp.pair_synced[lane] = known; });
-}
-
-void order_by_fence(Warp& warp, Scope scope) {
-  warp.last_ordering = ++warp.grid.now;
-  warp.released.merge(warp.acquired);
-  warp.released.merge(warp.block.acquired);
-  warp.released.merge({warp.block.index, VectorClock::kWholeBlock, scope, warp.block.synced});
-  warp.released.merge({warp.block.index, warp.index, scope, warp.last_ordering});
-  if (scope != Scope::device) return;
-  warp.released.widen(warp.block.index);
-  warp.grid.pasts[warp.block.index].has_fenced = true;
+  if (is_strong && grid.kernel.reads_flags)
+    note_signals(warp, instruction, request[first_lane(request.lanes)]);
 }
 
 }  // namespace histeq::simulator

@@ -7,30 +7,10 @@
 #include <memory>
 #include <vector>
 
+#include "common/simulator/checkers/backlog.hpp"
+
 /// @cond
 namespace histeq::simulator {
-
-// Counts a launch's memory instructions. 0 is before the launch.
-using Tick = std::uint32_t;
-inline constexpr unsigned kThreadBits = 10;
-
-// Accesses to one word by lanes of one warp, from one line, with no barrier or fence between them.
-struct Record {
-  using Link = std::uint32_t;
-  static constexpr Link kNone = 0;
-
-  Tick tick = 0;          // Of the latest.
-  std::uint32_t who = 0;  // The block's number, then that of the warp's first thread.
-  std::uint32_t lanes = 0;
-  std::uint16_t place = 0;
-  std::uint8_t traits = 0;
-  std::uint8_t bytes = 0;  // A bit for each byte of the word.
-  Link older = kNone;      // The next record with the same traits.
-  Link next_list = kNone;  // In the first of those: the word's list with other traits.
-
-  [[nodiscard]] std::uint32_t block() const { return who >> kThreadBits; }
-  [[nodiscard]] std::uint32_t first_thread() const { return who % (1U << kThreadBits); }
-};
 
 // Each word has a list of records for each kind of access, so that an atomic need not walk past
 // other atomics, nor a read past other reads.
@@ -74,9 +54,12 @@ class Shadow {
     constexpr Record::Link kLastFirst = Record::Link{1} << 31;
     first_ += static_cast<Record::Link>(records_.size());
     records_.clear();
+    backlog.clear();
     unused_ = Record::kNone;
     if (first_ > kLastFirst) *this = {};
   }
+
+  Backlog backlog;
 
  private:
   std::unique_ptr<Record::Link, void (*)(void*)> words_{nullptr, std::free};

@@ -1,6 +1,7 @@
 #include "common/simulator/checkers/vector_clock.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace histeq::simulator {
 namespace {
@@ -44,6 +45,15 @@ void VectorClock::widen(std::uint32_t block) {
     if (entry->first == key_of(block, warp, Scope::block))
       merge({block, warp, Scope::device, entry->second});
   }
+}
+
+VectorClock VectorClock::within(std::uint32_t block) const {
+  VectorClock narrowed;
+  for (const auto& [key, tick] : empty() ? std::span<const Entry>() : *entries_) {
+    const std::uint32_t warp = (key - key_of(block, 0, Scope::block)) / 2;
+    if (warp <= kWholeBlock) narrowed.merge({block, warp, Scope::block, tick});
+  }
+  return narrowed;
 }
 
 bool VectorClock::covers(const Record& record, bool in_same_block) const {

@@ -4,8 +4,7 @@
 
 #include <memory>
 
-#include "common/simulator/checkers/shadow.hpp"
-#include "common/simulator/program.hpp"
+#include "common/simulator/checkers/record.hpp"
 
 /// @cond
 namespace histeq::simulator {
@@ -23,6 +22,8 @@ class VectorClock {
   void merge(const VectorClock& other);
   // What is known about `block` inside it may now be told to other blocks.
   void widen(std::uint32_t block);
+  // What it knows of `block`, to be told only inside it.
+  [[nodiscard]] VectorClock within(std::uint32_t block) const;
   [[nodiscard]] bool covers(const Record& record, bool in_same_block) const;
 
  private:

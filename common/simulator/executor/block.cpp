@@ -27,11 +27,9 @@ void build(Grid& grid, Block& block) {
     warp.registers.resize(kernel.registers + Instruction::kMostOperands);  // With some to spare.
     warp.garbage.resize(warp.registers.size());
     for (const auto& [constant, bits] : kernel.constants) warp[constant].fill(bits);
-    for (unsigned lane = 0; lane < kLanes && kernel.local_bytes > 0; ++lane) {
-      Region& region = warp.local.emplace_back("its local arrays", Space::local);
-      region.own(kernel.local_bytes);
-      region.base = window(Space::local);
-    }
+    warp.local.own(kLanes * kernel.local_bytes);
+    warp.local.end = warp.local.lane_bytes = kernel.local_bytes;
+    warp.local.base = window(Space::local);
   }
 }
 
@@ -113,10 +111,8 @@ void start_block(Grid& grid, Block& block, std::uint32_t index) {
     warp.is_interrupted = false;
     warp.to_write_back.clear();
     if (std::exchange(warp.has_garbage, false)) std::ranges::fill(warp.garbage, Garbage{});
-    for (Region& region : warp.local) {
-      std::ranges::fill(region.data, kFiller);
-      region.origins.clear();
-    }
+    std::ranges::fill(warp.local.data, kFiller);
+    warp.local.origins.clear();
     for (const auto& [special, value_of] : grid.kernel.specials) {
       for (unsigned lane = 0; lane < kLanes; ++lane) warp[special][lane] = value_of(warp, lane);
     }

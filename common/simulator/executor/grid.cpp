@@ -6,12 +6,12 @@
 #include "common/simulator/checkers/races.hpp"
 #include "common/simulator/executor/block_queue.hpp"
 #include "common/simulator/executor/executor.hpp"
+#include "common/simulator/executor/team.hpp"
 
 namespace histeq::simulator {
 namespace {
 
 constexpr std::uint64_t kMostBlocks = std::uint64_t{1} << (32 - kThreadBits);
-constexpr Tick kLastTick = Tick{1} << 31;
 
 std::string describe(const Extent& extent, unsigned index) {
   if (extent.count() == extent.sides[0]) return std::to_string(index);
@@ -21,7 +21,8 @@ std::string describe(const Extent& extent, unsigned index) {
 }
 
 void run_blocks(Grid& grid) {
-  grid.pasts.resize(grid.shape.grid.count());
+  std::vector<BlockPast> pasts(grid.shape.grid.count());
+  grid.pasts = pasts;
   BlockQueue queue(grid);
   std::list<Block> spare;
   std::uint64_t spent = 0;
@@ -59,7 +60,6 @@ void run_blocks(Grid& grid) {
     while (grid.is_shuffled && admit()) {
     }
     for (auto block = grid.running.begin(); block != grid.running.end();) take_turn(block++);
-    if (grid.now > kLastTick) throw Unsupported("the patience for a launch this long");
   }
 }
 
@@ -117,7 +117,7 @@ void run_kernel(const Kernel& kernel, const LaunchShape& shape,
   world.blocks_done = 0;
   const Finisher finisher{grid};
   if (world.simulation.depth != Depth::sampled) {
-    run_blocks(grid);
+    if (!try_on_several_cores(grid)) run_blocks(grid);
   } else if (kernel.is_from_library()) {
     world.reach.note_unknown_work();
     world.reach.end_launch(kernel.name, shape.grid.count());

@@ -64,6 +64,26 @@ struct BlockPast {
   [[nodiscard]] bool is_out_of_reach() const { return has_ended && !has_fenced; }
 };
 
+// A word through which warps order their accesses.
+struct Flag {
+  VectorClock published;  // What a strong read there learns.
+  // If it is a lock: the block that held it last, and from when until when.
+  bool is_lock = false;
+  std::uint32_t holder = 0;
+  Tick taken = 0;
+  Tick given_back = 0;
+};
+
+// The locks that a warp's lanes took with one instruction. Taking one orders nothing until a fence.
+struct HeldLocks {
+  std::vector<const std::uint8_t*> words;
+  Tick taken = 0;
+  VectorClock released_before;
+  Scope fenced = Scope::none;
+  Scope fenced_when_used = Scope::device;  // The least, over the accesses since.
+};
+
+class Share;
 struct Block;
 struct Warp;
 
@@ -101,8 +121,9 @@ struct Grid {
   std::list<Block> running;
   Tick now = 1;
 
-  std::vector<BlockPast> pasts;                                // By block.
-  std::unordered_map<const std::uint8_t*, VectorClock> flags;  // What a strong read there learns.
+  std::span<BlockPast> pasts;  // By block.
+  std::unordered_map<const std::uint8_t*, Flag> flags;
+  Share* share = nullptr;  // If other cores run blocks of this launch too.
 
   std::uint64_t spent = 0;  // Of the shape's patience.
   Tick last_change = 0;     // Of any memory.
@@ -163,7 +184,7 @@ struct Warp {
   Mask carry = 0;
   Mask alive = 0;
   std::vector<Path> paths;
-  std::vector<Region> local;  // One a lane, if the kernel has any.
+  Region local{"its local arrays", Space::local};
 
   bool is_interrupted = false;  // Its turn ended at an atomic, so that others come between.
   // For each lane, where it last read what it means to write back, and the value.
@@ -174,6 +195,9 @@ struct Warp {
   std::vector<std::array<Tick, kLanes>> pair_synced;  // Made by the first partial __syncwarp().
   VectorClock acquired;
   VectorClock released;  // As of its last fence.
+  HeldLocks locks;
+  // Read from locks, and acquired at the next fence of a block's scope, or of the device's.
+  std::array<VectorClock, 2> behind_fence;
 };
 
 struct Block {

@@ -91,12 +91,13 @@ class WarpRunner {
 
   // To the end of the basic block, or to the first wait.
   void follow(Path path) {
+    const int lane_count = std::popcount(path.lanes);
     for (std::uint32_t at = path.next;; ++at) {
       const Instruction& instruction = code_[at];
       const Mask active = guarded(instruction, path.lanes);
       Counts& counts = warp_.counts(instruction);
       ++counts[Counter::instructions];
-      counts[Counter::instruction_lanes] += std::popcount(path.lanes);
+      counts[Counter::instruction_lanes] += lane_count;
       ++warp_.grid.spent;
 
       const bool must_wait =

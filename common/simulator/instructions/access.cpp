@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "common/simulator/checkers/races.hpp"
+#include "common/simulator/executor/share.hpp"
 #include "common/simulator/instructions/decoding.hpp"
 #include "common/simulator/instructions/lanewise.hpp"
 #include "common/simulator/memory/request.hpp"
@@ -9,41 +10,42 @@
 namespace histeq::simulator {
 namespace {
 
-// A switch, so that each copy has a fixed size and is a single move.
-U64 read_element(const std::uint8_t* from, unsigned bytes, bool is_signed = false) {
-  const auto read = [&]<class T>(T value) {
-    std::memcpy(&value, from, sizeof(T));
-    return is_signed ? to_register(static_cast<std::make_signed_t<T>>(value)) : U64{value};
-  };
-  switch (bytes) {
-    case 1:
-      return read(U8{});
-    case 2:
-      return read(U16{});
-    case 4:
-      return read(U32{});
-    default:
-      return read(U64{});
-  }
+template <class T>
+T read_as(const std::uint8_t* from) {
+  T value;
+  std::memcpy(&value, from, sizeof(T));
+  return value;
+}
+
+template <class T>
+void write_as(std::uint8_t* to, T value) {
+  std::memcpy(to, &value, sizeof(T));
+}
+
+// Calls `visit` with an unsigned integer of that size, so that each copy is a single move.
+template <class Visit>
+auto with_size(unsigned bytes, Visit visit) {
+  return bytes == 4   ? visit(U32{})
+         : bytes == 1 ? visit(U8{})
+         : bytes == 2 ? visit(U16{})
+                      : visit(U64{});
+}
+
+U64 read_element(const std::uint8_t* from, unsigned bytes) {
+  return with_size(bytes, [&]<class T>(T) -> U64 { return read_as<T>(from); });
 }
 
 void write_element(std::uint8_t* to, unsigned bytes, U64 value) {
-  if (bytes == 4) {
-    std::memcpy(to, &value, 4);
-  } else if (bytes == 1) {
-    *to = static_cast<U8>(value);
-  } else {
-    std::memcpy(to, &value, bytes);
-  }
+  with_size(bytes, [&]<class T>(T) { write_as(to, static_cast<T>(value)); });
 }
 
 Origin origin_in(const Warp& warp, RegisterIndex index, unsigned lane) {
   return (warp.garbage[index].lanes & bit(lane)) != 0 ? warp.garbage[index].origin : kDefined;
 }
 
-void note_change(Warp& warp, Target target) {
+void note_change(Warp& warp, const Region& region) {
   warp.grid.last_change = warp.grid.now;
-  if (target.region->space == Space::global) warp.block.is_idle = false;
+  if (region.space == Space::global) warp.block.is_idle = false;
 }
 
 // A lane that writes back what it made of a word loses whatever was done to that word meanwhile.
@@ -67,80 +69,134 @@ void watch_write_back(Warp& warp, const Instruction& instruction, unsigned lane,
   }
 }
 
-void load(Warp& warp, const Instruction& instruction, Mask lanes) {
-  const Targets targets = begin_request(warp, instruction, lanes);
-  const std::size_t size = instruction.element_bytes;
-  for (unsigned i = 0; i < instruction.elements; ++i) {
-    auto& result = warp[instruction.operands[i]];
-    Garbage garbage;
-    for_lanes(lanes, [&](unsigned lane) {
-      const Target element{targets[lane].region, targets[lane].offset + i * size};
-      result[lane] = read_element(element.pointer(), size, instruction.is_signed);
-      if (element.region->origin_of(element.offset, size) == kDefined) return;
-      garbage = {garbage.lanes | bit(lane), origin_at(warp, lane, instruction, element, size)};
-    });
-    warp.set_garbage(instruction.operands[i], lanes, garbage);
-  }
-  if (instruction.is_written_back) {
-    for_lanes(lanes,
-              [&](unsigned lane) { watch_write_back(warp, instruction, lane, targets[lane]); });
-  }
-  check_races(warp, instruction, targets, lanes);
+// A value is garbage only if all of it is, so its first byte may be enough to clear it.
+bool may_read_garbage(const Request& request, std::size_t start) {
+  if (request.region->origins.empty()) return false;
+  const Origin* origins = request.region->origins.data() + start;
+  unsigned any = kDefined;
+#pragma GCC unroll 32
+  for (const U32 offset : request.offsets) any |= origins[offset];
+  return any != kDefined;
 }
 
+// The element that lies `start` bytes into each lane's access.
+template <class T>
+void load_element(Warp& warp, const Instruction& instruction, const Request& request,
+                  RegisterIndex into, std::size_t start) {
+  const U8* data = request.region->data.data() + start;
+  U64* result = warp[into].data();
+  const auto read = [&](unsigned lane) {
+    result[lane] = to_register(read_as<T>(data + request.offsets[lane]));
+  };
+  if (request.lanes == kAllLanes) {
+#pragma GCC unroll 32
+    for (unsigned lane = 0; lane < kLanes; ++lane) read(lane);
+  } else {
+    for_lanes(request.lanes, read);
+  }
+  Garbage garbage;
+  for_lanes(may_read_garbage(request, start) ? request.lanes : 0, [&](unsigned lane) {
+    const Origin origin = origin_at(warp, lane, instruction,
+                                    {request.region, request.offsets[lane] + start}, sizeof(T));
+    if (origin != kDefined) garbage = {garbage.lanes | bit(lane), origin};
+  });
+  warp.set_garbage(into, request.lanes, garbage);
+}
+
+template <class T>
+void load(Warp& warp, const Instruction& instruction, Mask lanes) {
+  for_requests(warp, instruction, lanes, [&](const Request& request) {
+    for (unsigned i = 0; i < instruction.elements; ++i)
+      load_element<T>(warp, instruction, request, instruction.operands[i], i * sizeof(T));
+    for_lanes(instruction.is_written_back ? request.lanes : 0,
+              [&](unsigned lane) { watch_write_back(warp, instruction, lane, request[lane]); });
+    check_races(warp, instruction, request);
+  });
+}
+
+// Returns the lanes that changed their element, or were the first to write it.
+template <class T>
+Mask store_element(Warp& warp, const Request& request, RegisterIndex from, std::size_t start) {
+  Region& region = *request.region;
+  const Garbage garbage = warp.garbage[from];
+  if ((garbage.lanes & request.lanes) != 0) region.origins.resize(region.data.size(), kDefined);
+  U8* data = region.data.data() + start;
+  Origin* origins = region.origins.empty() ? nullptr : region.origins.data() + start;
+  const U64* values = warp[from].data();
+  constexpr T kEachByte = std::numeric_limits<T>::max() / 0xff;
+  Mask changed = 0;
+  for_lanes(request.lanes, [&](unsigned lane) {
+    const U32 offset = request.offsets[lane];
+    bool is_new = read_as<T>(data + offset) != static_cast<T>(values[lane]);
+    write_as(data + offset, static_cast<T>(values[lane]));
+    if (origins != nullptr) {
+      is_new |= read_as<T>(origins + offset) == kNeverWritten * kEachByte;
+      write_as(origins + offset,
+               static_cast<T>((garbage.lanes >> lane & 1) * garbage.origin * kEachByte));
+    }
+    changed |= Mask{is_new} << lane;
+  });
+  return changed;
+}
+
+template <class T>
 void store(Warp& warp, const Instruction& instruction, Mask lanes) {
   if (instruction.releases != Scope::none) order_by_fence(warp, instruction.releases);
-  const Targets targets = begin_request(warp, instruction, lanes);
-  const std::size_t size = instruction.element_bytes;
-  Mask silent = lanes;
-  for_lanes(lanes, [&](unsigned lane) {
-    Region& region = *targets[lane].region;
-    if (instruction.replaces) watch_write_back(warp, instruction, lane, targets[lane]);
-    if (region.space == Space::global) warp.block.is_idle = false;
-    for (unsigned i = 0; i < instruction.elements; ++i) {
-      const Target element{&region, targets[lane].offset + i * size};
-      const U64 old = read_element(element.pointer(), size);
-      write_element(element.pointer(), size, warp[instruction.source(1 + i)][lane]);
-      if (old != read_element(element.pointer(), size) ||
-          region.origin_of(element.offset, size) == kNeverWritten)
-        silent &= ~bit(lane);
-      region.set_origin(element.offset, size, origin_in(warp, instruction.source(1 + i), lane));
-    }
+  for_requests(warp, instruction, lanes, [&](const Request& request) {
+    if (request.region->space == Space::global) warp.block.is_idle = false;
+    for_lanes(instruction.replaces ? request.lanes : 0,
+              [&](unsigned lane) { watch_write_back(warp, instruction, lane, request[lane]); });
+    Mask changed = 0;
+    for (unsigned i = 0; i < instruction.elements; ++i)
+      changed |= store_element<T>(warp, request, instruction.source(1 + i), i * sizeof(T));
+    if (changed != 0) note_change(warp, *request.region);
+    check_races(warp, instruction, request, request.lanes & ~changed);
   });
-  if (silent != lanes) note_change(warp, targets[first_lane(lanes)]);
-  check_races(warp, instruction, targets, lanes, silent);
 }
 
-void atomic(Warp& warp, const Instruction& instruction, Mask lanes) {
-  if (instruction.releases != Scope::none) order_by_fence(warp, instruction.releases);
-  const Targets targets = begin_request(warp, instruction, lanes);
+// Returns the lanes that changed their word.
+Mask update(Warp& warp, const Instruction& instruction, const Request& request) {
+  Region& region = *request.region;
+  const std::unique_lock turn = warp.grid.share != nullptr && region.space == Space::global
+                                    ? warp.grid.share->lock_atomics()
+                                    : std::unique_lock<std::mutex>();
   const auto& [name, form] = atomic_forms()[instruction.mode];
   const bool replaces = name.starts_with("exch");
   const unsigned size = instruction.element_bytes;
   const RegisterIndex b = instruction.source(1);
   const RegisterIndex c = instruction.operands[instruction.count - 1];
+  const bool has_garbage = warp.has_garbage || may_read_garbage(request, 0);
   Garbage garbage;
+  Mask changed = 0;
   // Lanes take their turns in no fixed order either.
   const int first = warp.grid.is_shuffled ? static_cast<int>(warp.grid.world.random() % kLanes) : 0;
-  for_lanes(std::rotr(lanes, first), [&](unsigned turn) {
-    const unsigned lane = (turn + first) % kLanes;
-    const Target target = targets[lane];
+  for_lanes(std::rotr(request.lanes, first), [&](unsigned place) {
+    const unsigned lane = (place + first) % kLanes;
+    const Target target = request[lane];
     if (instruction.replaces || instruction.is_written_back)
       watch_write_back(warp, instruction, lane, target);
     const U64 old = read_element(target.pointer(), size);
     write_element(target.pointer(), size,
-                  form.update(old, warp[b][lane], warp[c][lane], target.region->space));
-    if (old != read_element(target.pointer(), size)) note_change(warp, target);
+                  form.update(old, warp[b][lane], warp[c][lane], region.space));
+    changed |= Mask{old != read_element(target.pointer(), size)} << lane;
     warp[instruction.operands[0]][lane] = old;
-    if (warp.has_garbage || target.region->origin_of(target.offset, size) != kDefined) {
-      const Origin found = origin_at(warp, lane, instruction, target, size);
-      if (found != kDefined) garbage = {garbage.lanes | bit(lane), found};
-      target.region->set_origin(target.offset, size,
-                                found != kDefined && !replaces ? found : origin_in(warp, c, lane));
-    }
+    if (!has_garbage) return;
+    const Origin found = origin_at(warp, lane, instruction, target, size);
+    if (found != kDefined) garbage = {garbage.lanes | bit(lane), found};
+    region.set_origin(target.offset, size,
+                      found != kDefined && !replaces ? found : origin_in(warp, c, lane));
   });
-  check_races(warp, instruction, targets, lanes);
-  warp.set_garbage(instruction.operands[0], lanes, garbage);
+  warp.set_garbage(instruction.operands[0], request.lanes, garbage);
+  return changed;
+}
+
+void atomic(Warp& warp, const Instruction& instruction, Mask lanes) {
+  if (instruction.releases != Scope::none) order_by_fence(warp, instruction.releases);
+  for_requests(warp, instruction, lanes, [&](const Request& request) {
+    const Mask changed = update(warp, instruction, request);
+    if (changed != 0) note_change(warp, *request.region);
+    check_races(warp, instruction, request, request.lanes & ~changed);
+  });
 }
 
 // Done at once, so a missing wait for it goes unseen. The source's offset is in `mode`.
@@ -151,27 +207,32 @@ void async_copy(Warp& warp, const Instruction& instruction, Mask lanes) {
   reading.offset = static_cast<U64>(static_cast<S32>(instruction.mode));
   reading.space = Space::global;
   reading.traits = kReads;
-  Mask whole = 0;
+  std::array<unsigned, kLanes> wanted{};  // The rest is filled with zeros.
+  Mask copying = 0;
   for_lanes(lanes, [&](unsigned lane) {
-    const auto wanted = static_cast<U32>(warp[instruction.source(2)][lane]);
-    if (wanted != 0 && wanted != size)
+    wanted[lane] = static_cast<U32>(warp[instruction.source(2)][lane]);
+    if (wanted[lane] != 0 && wanted[lane] != size)
       throw Unsupported("asynchronous copies that are partly filled with zeros");
-    whole |= Mask{wanted != 0} << lane;
+    copying |= Mask{wanted[lane] != 0} << lane;
   });
-  const Targets from = begin_request(warp, reading, whole);
-  const Targets to = begin_request(warp, instruction, lanes);
-  for_lanes(lanes, [&](unsigned lane) {
-    std::memset(to[lane].pointer(), 0, size);
-    Origin origin = kDefined;
-    if ((whole & bit(lane)) != 0) {
-      std::memcpy(to[lane].pointer(), from[lane].pointer(), size);
-      origin = origin_at(warp, lane, reading, from[lane], size);
-    }
-    to[lane].region->set_origin(to[lane].offset, size, origin);
+  std::array<Target, kLanes> from{};
+  for_requests(warp, reading, copying, [&](const Request& request) {
+    for_lanes(request.lanes, [&](unsigned lane) { from[lane] = request[lane]; });
+    check_races(warp, reading, request);
   });
-  note_change(warp, to[first_lane(lanes)]);
-  check_races(warp, reading, from, whole);
-  check_races(warp, instruction, to, lanes);
+  for_requests(warp, instruction, lanes, [&](const Request& to) {
+    for_lanes(to.lanes, [&](unsigned lane) {
+      std::memset(to[lane].pointer(), 0, size);
+      Origin origin = kDefined;
+      if (wanted[lane] != 0) {
+        std::memcpy(to[lane].pointer(), from[lane].pointer(), size);
+        origin = origin_at(warp, lane, reading, from[lane], size);
+      }
+      to.region->set_origin(to.offsets[lane], size, origin);
+    });
+    note_change(warp, *to.region);
+    check_races(warp, instruction, to);
+  });
 }
 
 Space take_space(Decoding& decoding) {
@@ -186,7 +247,7 @@ Space take_space(Decoding& decoding) {
 }
 
 // Takes what loads, stores and atomics have in common.
-void take_ordering(Decoding& decoding, std::uint8_t traits) {
+void take_ordering(Decoding& decoding, Traits traits) {
   Instruction& instruction = decoding.instruction;
   instruction.space = take_space(decoding);
   instruction.traits = traits;
@@ -205,6 +266,7 @@ void take_ordering(Decoding& decoding, std::uint8_t traits) {
   } else if (!order.empty() && order != "weak") {
     instruction.traits |= kStrong;
     if (order == "release" || order == "acq_rel") instruction.releases = scope;
+    if (order == "acquire" || order == "acq_rel") instruction.has_own_fence = scope;
   }
 }
 
@@ -230,7 +292,9 @@ void decode_load(Decoding& decoding) {
   decoding.add_results(decoding.operand(0));
   instruction.offset = decoding.add_address(decoding.operand(1));
   decoding.require(instruction.results == instruction.elements);
-  instruction.run = load;
+  instruction.run = with_size(instruction.element_bytes, [&]<class T>(T) -> Handler {
+    return instruction.is_signed ? load<std::make_signed_t<T>> : load<T>;
+  });
 }
 
 void decode_store(Decoding& decoding) {
@@ -240,7 +304,8 @@ void decode_store(Decoding& decoding) {
   decoding.add_sources(decoding.operand(1), take_elements(decoding));
   decoding.require(instruction.count == 1 + instruction.elements);
   instruction.replaces = (instruction.traits & kStrong) != 0 && instruction.elements == 1;
-  instruction.run = store;
+  instruction.run =
+      with_size(instruction.element_bytes, []<class T>(T) -> Handler { return store<T>; });
 }
 
 void decode_atomic(Decoding& decoding) {
@@ -262,8 +327,9 @@ void decode_atomic(Decoding& decoding) {
   const bool is_one_way = name.starts_with("min") || name.starts_with("max") ||
                           name.starts_with("or") || name.starts_with("and");
   if (is_one_way) instruction.traits |= kTested;
-  instruction.is_reduction =
-      type == Type::b32 && (is_one_way || name.starts_with("add") || name.starts_with("xor"));
+  instruction.commutes = (type == Type::b32 || type == Type::b64) && name.find('f') == name.npos &&
+                         (is_one_way || name.starts_with("add") || name.starts_with("xor"));
+  instruction.is_reduction = type == Type::b32 && instruction.commutes;
 
   std::size_t next = 0;
   decoding.add_results(decoding.opcode == "atom"

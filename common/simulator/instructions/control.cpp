@@ -147,6 +147,7 @@ void decode_packing(Decoding& decoding) {
 void decode_clock(Decoding& decoding) {
   decoding.take_rest();
   decoding.add_results(decoding.operand(0));
+  decoding.instruction.needs_one_core = true;
   decoding.instruction.run = [](Warp& warp, const Instruction& instruction, Mask lanes) {
     const U64 now = U64{++warp.grid.now} * 64;
     warp.grid.last_change = warp.grid.last_steering_load = warp.grid.now;

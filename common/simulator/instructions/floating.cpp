@@ -18,17 +18,17 @@ void add_exact(FormTable& table) {
   const Spellings fused{rounded.roundings, kSingle, kSingle};
   const Spellings plain{{"", ".rn", ".rz", ".rm", ".rp"}, kSingle, kSingle};
   const Spellings unrounded{{""}, kSingle};
-  add_spellings(table, "add", plain, t, lanewise([](Mode m, T a, T b) {
+  add_spellings(table, "add", plain, t, vectorized([](Mode m, T a, T b) {
                   return finished(m, flushed(m, a) + flushed(m, b));
                 }));
-  add_spellings(table, "sub", plain, t, lanewise([](Mode m, T a, T b) {
+  add_spellings(table, "sub", plain, t, vectorized([](Mode m, T a, T b) {
                   return finished(m, flushed(m, a) - flushed(m, b));
                 }));
-  add_spellings(table, "mul", plain, t, lanewise([](Mode m, T a, T b) {
+  add_spellings(table, "mul", plain, t, vectorized([](Mode m, T a, T b) {
                   return finished(m, flushed(m, a) * flushed(m, b));
                 }));
   for (const char* name : {"fma", "mad"}) {
-    add_spellings(table, name, fused, t, lanewise([](Mode m, T a, T b, T c) {
+    add_spellings(table, name, fused, t, vectorized([](Mode m, T a, T b, T c) {
                     return finished(m, std::fma(flushed(m, a), flushed(m, b), flushed(m, c)));
                   }));
   }

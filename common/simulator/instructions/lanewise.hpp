@@ -82,10 +82,9 @@ void for_types(Visit visit) {
 
 template <class Lambda, class Extra, class Result, class... Sources>
 struct Lanewise {
-  static Result compute(Warp& warp, const Instruction& instruction, unsigned lane,
-                        Sources... sources) {
+  static Result compute(Warp& warp, Mode mode, unsigned lane, Sources... sources) {
     if constexpr (std::is_same_v<Extra, Mode>) {
-      return Lambda{}(std::bit_cast<Mode>(instruction.mode), sources...);
+      return Lambda{}(mode, sources...);
     } else if constexpr (std::is_same_v<Extra, Carry>) {
       return Lambda{}(Carry{warp.carry, bit(lane)}, sources...);
     } else {
@@ -94,13 +93,17 @@ struct Lanewise {
   }
 
   template <std::size_t... kIndex>
-  static void run_lanes(Warp& warp, const Instruction& instruction, Mask lanes,
-                        std::index_sequence<kIndex...> /*indices*/) {
-    const std::array<const U64*, sizeof...(Sources)> sources{
-        warp[instruction.operands[1 + kIndex]].data()...};
-    const auto of = [&](unsigned lane) {
-      return compute(warp, instruction, lane, from_register<Sources>(sources[kIndex][lane])...);
+  static auto by_lane(Warp& warp, const Instruction& instruction, Mode mode,
+                      std::index_sequence<kIndex...> /*indices*/) {
+    return [&warp, mode,
+            sources = std::array{warp[instruction.operands[1 + kIndex]].data()...}](unsigned lane) {
+      return compute(warp, mode, lane, from_register<Sources>(sources[kIndex][lane])...);
     };
+  }
+
+  static void run_lanes(Warp& warp, const Instruction& instruction, Mask lanes) {
+    const auto of = by_lane(warp, instruction, std::bit_cast<Mode>(instruction.mode),
+                            std::index_sequence_for<Sources...>{});
     if constexpr (std::is_same_v<Result, bool>) {
       Mask value = 0;
       for (unsigned lane = 0; lane < kLanes; ++lane) value |= Mask{of(lane)} << lane;
@@ -113,29 +116,57 @@ struct Lanewise {
     }
   }
 
+  // With no modifiers, a whole warp's arithmetic is a few vector instructions.
+  HISTEQ_VECTORIZED("fma")
+  [[gnu::flatten]] static void run_plainly(Warp& warp, const Instruction& instruction) {
+    const auto of = by_lane(warp, instruction, {}, std::index_sequence_for<Sources...>{});
+    Register results;
+    for (unsigned lane = 0; lane < kLanes; ++lane) results.lanes[lane] = to_register(of(lane));
+    warp.registers[instruction.operands[0]] = results;
+  }
+
+  static void run_common(Warp& warp, const Instruction& instruction, Mask lanes) {
+    if (lanes == kAllLanes && instruction.mode == 0) {
+      run_plainly(warp, instruction);
+    } else {
+      run(warp, instruction, lanes);
+    }
+  }
+
   static void run(Warp& warp, const Instruction& instruction, Mask lanes) {
     const int rounding =
         std::is_same_v<Extra, Mode> ? std::bit_cast<Mode>(instruction.mode).rounding : FE_TONEAREST;
     if (rounding != FE_TONEAREST) std::fesetround(rounding);
-    run_lanes(warp, instruction, lanes, std::index_sequence_for<Sources...>{});
+    run_lanes(warp, instruction, lanes);
     if (rounding != FE_TONEAREST) std::fesetround(FE_TONEAREST);
   }
 
-  static Form form() { return {run, {type_of<Result>()}, {type_of<Sources>()...}}; }
+  template <bool kIsCommon>
+  static Form form() {
+    Form form{run, {type_of<Result>()}, {type_of<Sources>()...}};
+    if constexpr (kIsCommon) form.run = run_common;
+    return form;
+  }
 };
 
-template <class Lambda, class Result, class First, class... Rest>
+template <bool kIsCommon, class Lambda, class Result, class First, class... Rest>
 Form form_of(Result (Lambda::* /*call*/)(First, Rest...) const) {
   if constexpr (std::is_class_v<First>) {
-    return Lanewise<Lambda, First, Result, Rest...>::form();
+    return Lanewise<Lambda, First, Result, Rest...>::template form<kIsCommon>();
   } else {
-    return Lanewise<Lambda, void, Result, First, Rest...>::form();
+    return Lanewise<Lambda, void, Result, First, Rest...>::template form<kIsCommon>();
   }
 }
 
 template <class Lambda>
 Form lanewise(Lambda /*lambda*/) {
-  return form_of(&Lambda::operator());
+  return form_of<false>(&Lambda::operator());
+}
+
+// For the few forms that most of a program's time goes to. They take longer to compile.
+template <class Lambda>
+Form vectorized(Lambda /*lambda*/) {
+  return form_of<true>(&Lambda::operator());
 }
 
 // Adds `form` under every spelling of before + rounding + .ftz + .sat + after that is asked for.

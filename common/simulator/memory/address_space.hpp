@@ -24,6 +24,7 @@ constexpr std::uint64_t shared_address(std::size_t slot) {
   return (2 * slot + 1) << (kSharedSlotBits - 1);
 }
 
+// A copy has the same regions, and not copies of them.
 class AddressSpace {
  public:
   // Zeroed. A stage's addresses do not depend on what the worker has allocated, nor the reverse.
@@ -48,7 +49,7 @@ class AddressSpace {
  private:
   Region& add(std::unique_ptr<Region> region);
 
-  std::map<std::uint64_t, std::unique_ptr<Region>> regions_;
+  std::map<std::uint64_t, std::shared_ptr<Region>> regions_;
   std::array<std::uint64_t, 2> slots_used_{};  // By the worker, and by stages.
 };
 

@@ -1,5 +1,5 @@
 /// @file
-/// A stretch of simulated memory: an allocation, a shared variable, or a thread's local memory.
+/// A stretch of simulated memory: an allocation, a shared variable, or a warp's local memory.
 #pragma once
 
 #include <cstdlib>
@@ -53,6 +53,7 @@ struct Region {
   std::span<std::uint8_t> data;
   std::size_t begin = 0;  // What a stage may touch; the rest is guards.
   std::size_t end = 0;
+  std::size_t lane_bytes = 0;  // Of local memory, where each lane has a stretch of its own.
   bool is_input = false;
   bool is_output = false;
   bool on_host = false;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/simulator/checkers/races.hpp"
+#include "common/simulator/executor/share.hpp"
 
 namespace histeq::simulator {
 namespace {
@@ -21,14 +22,14 @@ constexpr std::uint64_t kLowestHostAddress = std::uint64_t{1} << 32;
                    bytes == 1 ? "" : "s", where)});
 }
 
-Region* region_at(Warp& warp, unsigned lane, std::uint64_t address) {
+Region* region_at(Warp& warp, std::uint64_t address) {
   switch (space_of(address)) {
     case Space::shared: {
       const std::size_t slot = (address - window(Space::shared)) >> kSharedSlotBits;
       return slot < warp.block.shared.size() ? &warp.block.shared[slot] : nullptr;
     }
     case Space::local:
-      return warp.local.empty() ? nullptr : &warp.local[lane];
+      return warp.local.data.empty() ? nullptr : &warp.local;
     case Space::parameter:
       return &warp.grid.parameters;
     default:
@@ -42,10 +43,91 @@ bool fits(const Region& region, std::uint64_t address, unsigned bytes) {
          (address & (bytes - 1)) == 0;
 }
 
-std::uint64_t generic_address(const Instruction& instruction, std::uint64_t operand) {
-  const std::uint64_t address = operand + instruction.offset;
-  const bool is_short = instruction.space == Space::shared || instruction.space == Space::local;
-  return is_short ? window(instruction.space) + static_cast<std::uint32_t>(address) : address;
+// Makes generic addresses of an instruction's operands.
+struct Addressing {
+  explicit Addressing(const Instruction& instruction)
+      : offset(instruction.offset),
+        start(instruction.space == Space::shared || instruction.space == Space::local
+                  ? window(instruction.space)
+                  : 0),
+        bits(start != 0 ? UINT32_MAX : UINT64_MAX) {}
+
+  std::uint64_t operator()(std::uint64_t operand) const {
+    return start + ((operand + offset) & bits);
+  }
+
+  std::uint64_t offset;
+  std::uint64_t start;
+  std::uint64_t bits;
+};
+
+// Fills in the offsets. Returns whether all of them fit the region.
+HISTEQ_VECTORIZED("avx2")
+bool lay_out(Request& request, const Register& operands, Addressing address_of, unsigned size) {
+  const Region& region = *request.region;
+  const std::uint64_t base = region.base;
+  const std::uint64_t lanes = request.lanes;
+  const std::uint64_t first = operands.lanes[first_lane(request.lanes)];
+  Offsets offsets;
+  std::uint64_t beyond = 0;
+  for (std::uint64_t lane = 0; lane < kLanes; ++lane) {
+    const std::uint64_t is_active = -(lanes >> lane & 1);
+    const std::uint64_t address =
+        address_of((operands.lanes[lane] & is_active) | (first & ~is_active));
+    beyond |= (address - base) >> 32 | (address & (size - 1));
+    offsets[lane] = static_cast<std::uint32_t>(address - base);
+  }
+  std::uint32_t least = UINT32_MAX;
+  std::uint32_t most = 0;
+  for (const std::uint32_t offset : offsets) {
+    least = std::min(least, offset);
+    most = std::max(most, offset);
+  }
+  request.offsets = offsets;
+  request.bytes = {least, std::size_t{most} + size};
+  return beyond == 0 && least >= region.begin && request.bytes.end <= region.end;
+}
+
+void mark(Footprint& footprint, const Request& request, Traits traits, unsigned size) {
+  Footprint::Bytes* touched = footprint.accesses(*request.region, traits);
+  if (touched == nullptr) return;
+  const auto [begin, end] = request.bytes;
+  if (end - begin == size ||
+      (end - begin == std::size_t{size} * std::popcount(request.lanes) && request.is_rising())) {
+    touched->add(begin, end);
+    return;
+  }
+  for_lanes(request.lanes, [&](unsigned lane) {
+    touched->add(request.offsets[lane], std::size_t{request.offsets[lane]} + size);
+  });
+}
+
+// Tells all who keep track of global memory.
+void note_global(Warp& warp, const Instruction& instruction, const Request& request) {
+  Grid& grid = warp.grid;
+  Region& region = *request.region;
+  const unsigned size = instruction.bytes();
+  if (instruction.acquires || grid.world.simulation.is_whole_program) warp.block.is_idle = false;
+  if ((instruction.traits & kWrites) == 0 && warp.block.is_idle) {
+    // A sum, since warps run in any order.
+    for_lanes(request.lanes,
+              [&](unsigned lane) { warp.block.loads += request[lane].address() * 2 + 1; });
+  }
+  if (region.on_host) grid.footprint.note_host_read(region.base, region.data);
+  mark(grid.footprint, request, instruction.traits, size);
+  if (grid.share != nullptr && grid.share->admit(request, instruction.traits)) {
+    mark(grid.share->footprint, request,
+         instruction.commutes ? instruction.traits : instruction.traits & kWrites, size);
+  }
+  if (!region.is_input) return;
+  const unsigned bytes = std::popcount(request.lanes) * size;
+  warp.counts(instruction)[Counter::input_bytes] += bytes;
+  if (grid.shape.grid.count() == 1) warp.counts(instruction)[Counter::single_block_bytes] += bytes;
+  if (grid.world.simulation.depth == Depth::sampled) {
+    for_lanes(request.lanes, [&](unsigned lane) {
+      grid.world.reach.note_read(region, request.offsets[lane], size);
+    });
+  }
 }
 
 FindingType type_of_overrun(const Warp& warp, const Region& region, std::int64_t offset) {
@@ -59,35 +141,29 @@ FindingType type_of_overrun(const Warp& warp, const Region& region, std::int64_t
 
 }  // namespace
 
-void note_global(Warp& warp, const Instruction& instruction, const Targets& targets, Mask lanes) {
-  Grid& grid = warp.grid;
-  const Region& region = *targets[first_lane(lanes)].region;
-  const unsigned bytes = instruction.bytes();
-  const bool only_reads = (instruction.traits & kWrites) == 0;
-  if (instruction.acquires) warp.block.is_idle = false;
-  if (only_reads && warp.block.is_idle) {
-    // A sum, since warps run in any order.
-    for_lanes(lanes, [&](unsigned lane) { warp.block.loads += targets[lane].address() * 2 + 1; });
+Request Request::of_lane(unsigned lane, Target target, unsigned size) {
+  Request request{target.region, bit(lane), {target.offset, target.offset + size}, {}};
+  request.offsets.fill(static_cast<std::uint32_t>(target.offset));
+  return request;
+}
+
+bool Request::is_rising() const {
+  unsigned falls = 0;
+  if (lanes == kAllLanes) {
+    for (unsigned lane = 1; lane < kLanes; ++lane)
+      falls |= unsigned{offsets[lane] <= offsets[lane - 1]};
+    return falls == 0;
   }
-  if (region.on_host) grid.footprint.note_host_read(region.base, region.data);
-  if (Footprint::Bytes* touched = grid.footprint.accesses(region, instruction.traits)) {
-    for_lanes(lanes, [&](unsigned lane) {
-      touched->add(targets[lane].offset, targets[lane].offset + bytes);
-    });
-  }
-  if (!region.is_input) return;
-  warp.counts(instruction)[Counter::input_bytes] += std::popcount(lanes) * bytes;
-  if (grid.shape.grid.count() == 1)
-    warp.counts(instruction)[Counter::single_block_bytes] += std::popcount(lanes) * bytes;
-  if (grid.world.simulation.depth == Depth::sampled) {
-    for_lanes(lanes, [&](unsigned lane) {
-      grid.world.reach.note_read(region, targets[lane].offset, bytes);
-    });
-  }
+  std::int64_t previous = -1;
+  for_lanes(lanes, [&](unsigned lane) {
+    falls |= unsigned{offsets[lane] <= previous};
+    previous = offsets[lane];
+  });
+  return falls == 0;
 }
 
 Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::uint64_t address) {
-  Region* region = region_at(warp, lane, address);
+  Region* region = region_at(warp, address);
   if (region == nullptr) {
     if (space_of(address) == Space::generic && address >= kLowestHostAddress)
       stop(warp, lane, instruction, FindingType::host_pointer,
@@ -112,49 +188,47 @@ Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::ui
     stop(warp, lane, instruction, FindingType::changed_input,
          fmt::format("at offset {} of the input {}", offset, region->name));
   }
-  return {region, address - region->base};
+  return {region, address - region->base + lane * region->lane_bytes};
 }
 
 Target touch(Warp& warp, unsigned lane, const Instruction& access, std::uint64_t address) {
-  Targets targets;
-  targets[lane] = locate(warp, lane, access, address);
-  note_global(warp, access, targets, bit(lane));
-  check_races(warp, access, targets, bit(lane));
-  return targets[lane];
+  const Request request =
+      Request::of_lane(lane, locate(warp, lane, access, address), access.bytes());
+  note_global(warp, access, request);
+  check_races(warp, access, request);
+  return request[lane];
 }
 
-Targets begin_request(Warp& warp, const Instruction& instruction, Mask lanes) {
+Request begin_request(Warp& warp, const Instruction& instruction, Mask left, bool is_first) {
   const Garbage garbage = warp.garbage[instruction.source(0)];
-  if ((garbage.lanes & lanes) != 0)
+  if ((garbage.lanes & left) != 0)
     warp.grid.world.findings.blame(garbage.origin, warp.place(instruction), "becomes an address");
 
   ++warp.grid.now;
-  Targets targets;
-  const auto& operands = warp[instruction.source(0)];
-  const unsigned bytes = instruction.bytes();
-  std::array<Mask, static_cast<std::size_t>(Space::parameter) + 1> by_space{};
-  // Lanes nearly always share a region, so it is found once for all that follow in it.
-  for (Mask left = lanes; left != 0;) {
-    const unsigned first = first_lane(left);
-    Region& region =
-        *locate(warp, first, instruction, generic_address(instruction, operands[first])).region;
-    const Mask run = left;
-    do {
-      const unsigned lane = first_lane(left);
-      const std::uint64_t address = generic_address(instruction, operands[lane]);
-      if (!fits(region, address, bytes)) break;
-      targets[lane] = {&region, address - region.base};
-      left &= left - 1;
-    } while (left != 0 && region.space != Space::local);
-    by_space[static_cast<std::size_t>(region.space)] |= run & ~left;
-    if (region.space == Space::global) note_global(warp, instruction, targets, run & ~left);
-    if (instruction.steers && !region.is_input && region.space != Space::parameter)
-      warp.grid.last_steering_load = warp.grid.now;
+  const Register& operands = warp.registers[instruction.source(0)];
+  const Addressing address_of(instruction);
+  const unsigned size = instruction.bytes();
+  const unsigned first = first_lane(left);
+  Region& region = *locate(warp, first, instruction, address_of(operands.lanes[first])).region;
+  Request request;
+  request.region = &region;
+  request.lanes = left;
+  if (!lay_out(request, operands, address_of, size)) {
+    for_lanes(left, [&](unsigned lane) {
+      if (!fits(region, address_of(operands.lanes[lane]), size)) request.lanes &= ~bit(lane);
+    });
+    lay_out(request, operands, address_of, size);
   }
-  for (const Mask part : by_space) {
-    if (part != 0) count_request(warp.counts(instruction), instruction, targets, part);
+  if (region.space == Space::local) {
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      request.offsets[lane] += lane * region.lane_bytes;
+    request.bytes.end += (kLanes - 1) * region.lane_bytes;
   }
-  return targets;
+  if (region.space == Space::global) note_global(warp, instruction, request);
+  if (instruction.steers && !region.is_input && region.space != Space::parameter)
+    warp.grid.last_steering_load = warp.grid.now;
+  count_request(warp.counts(instruction), instruction, request, is_first);
+  return request;
 }
 
 Origin origin_at(Warp& warp, unsigned lane, const Instruction& instruction, Target target,

@@ -73,10 +73,12 @@ void observe(const CallOptions& options) {
   state.on_failure = [] { observer->note_failure(); };
   log_crashes();
   // This comes before the program is loaded, so it runs after the program's destructors.
-  std::atexit([] {
-    guarded([](Runtime& last) { last.wait_for_all(); });
-    observer->log();
-  });
+  on_exit(
+      [](int /*status*/, void* /*unused*/) {
+        guarded([](Runtime& last) { last.wait_for_all(); });
+        observer->log();
+      },
+      nullptr);
 }
 
 [[noreturn]] void refuse_module(const std::string& loader_message) {
@@ -96,6 +98,14 @@ void observe(const CallOptions& options) {
 
 }  // namespace
 }  // namespace histeq::simulator
+
+// The simulator's statics are never destroyed, since kernels still run while the process exits.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, misc-use-internal-linkage): the name is the
+// linker's.
+extern "C" int __wrap___cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/,
+                                   void* /*module*/) {
+  return 0;
+}
 
 int main(int count, char** words) {
   using namespace histeq;

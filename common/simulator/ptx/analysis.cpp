@@ -105,14 +105,33 @@ void classify_reads(Kernel& kernel) {
     if ((instruction.traits & kWrites) == 0) {
       const bool is_flag =
           has_result_in(instruction, steers) || has_result_in(instruction, addresses);
-      if (((instruction.traits & kVolatile) != 0 && is_flag) ||
-          has_result_in(instruction, expected))
-        instruction.traits |= kStrong;
+      if ((instruction.traits & kStrong) == 0 &&
+          (((instruction.traits & kVolatile) != 0 && is_flag) ||
+           has_result_in(instruction, expected)))
+        instruction.traits |= kStrong | kExcused;
       if (!has_result_in(instruction, more_than_compared)) instruction.traits |= kTested;
     }
     instruction.acquires = (instruction.traits & kStrong) != 0 && has_result_in(instruction, used);
     instruction.polls = instruction.acquires && has_result_in(instruction, steers);
     kernel.reads_flags |= instruction.acquires;
+  }
+}
+
+void classify_writes(Kernel& kernel) {
+  const Marks fixed = fixed_registers(kernel);
+  for (Instruction& instruction : kernel.instructions) {
+    if ((instruction.traits & kWrites) == 0 || instruction.count < instruction.results + 2)
+      continue;
+    if (!reads_memory(instruction) &&
+        std::all_of(&instruction.operands[instruction.results + 1],
+                    instruction.operands.begin() + instruction.count,
+                    [&](RegisterIndex value) { return fixed[value]; }))
+      instruction.traits |= kConstant;
+    instruction.commutes &= !instruction.acquires && (instruction.traits & kBlockScope) == 0;
+    if (!instruction.acquires || !(instruction.is_compare_and_swap || instruction.replaces))
+      continue;
+    instruction.traits |= kWaits;
+    instruction.takes_lock = instruction.polls && fixed[instruction.source(1)];
   }
 }
 
@@ -150,6 +169,42 @@ class FlowGraph {
       for (const std::size_t target : later[block]) {
         if (--waits[target] == 0 && queue.erase({true, target}) > 0) queue.emplace(false, target);
       }
+    }
+  }
+
+  // A thread waits on a word if it reads it again and again to learn when a loop ends.
+  void mark_waits(const Kernel& kernel) {
+    if (!kernel.reads_flags) return;
+    const Marks fixed = fixed_registers(kernel);
+    std::set<std::uint16_t> places;
+    for (const Loop& loop : loops_) {
+      if (!code_[blocks_[loop.header].begin].starts_polling_loop) continue;
+      Marks varies(kernel.registers);
+      std::vector<RegisterIndex> exits;
+      for (const std::size_t member : loop.body) {
+        for (const Instruction& instruction : instructions_of(member)) {
+          for (unsigned i = 0; i < instruction.results; ++i)
+            varies[instruction.operands[i]] = !fixed[instruction.operands[i]];
+        }
+        if (!std::ranges::all_of(blocks_[member].next,
+                                 [&](std::size_t to) { return loop.body.contains(to); }))
+          exits.push_back(instructions_of(member).back().guard);
+      }
+      const Marks ends = feeding(kernel, [&](const Instruction& instruction, Marks& marks) {
+        if (std::ranges::count(exits, instruction.guard) > 0) mark_guard(instruction, marks);
+      });
+      for (const std::size_t member : loop.body) {
+        for (const Instruction& read : instructions_of(member)) {
+          if (read.polls && !varies[read.source(0)] && has_result_in(read, ends))
+            places.insert(read.place);
+        }
+      }
+    }
+    // By line, since nvcc may do the first round ahead of the loop.
+    for (Instruction& read : code_) {
+      if (!read.polls || !places.contains(read.place)) continue;
+      read.traits |= kWaits;
+      if ((read.traits & kVolatile) != 0) read.traits &= ~kExcused;
     }
   }
 
@@ -256,11 +311,13 @@ class FlowGraph {
 
 void analyse(Kernel& kernel) {
   classify_reads(kernel);
+  classify_writes(kernel);
   find_write_backs(kernel);
   find_steering(kernel);
   FlowGraph graph(kernel.instructions);
   graph.rank_blocks();
   graph.mark_loops();
+  graph.mark_waits(kernel);
 }
 
 }  // namespace histeq::simulator
