@@ -103,7 +103,7 @@ class SlowChecker {
         covers &= all_[i].has(other) || !read.has(other) || !all_[store].has(other);
       found |= covers;
     }
-    return found && !read.is(kWrites) && !all_[store].is(kReads);
+    return found && !read.is(kWrites) && all_[store].is(kConstant);
   }
 
   std::vector<MadeAccess> all_;
@@ -131,15 +131,16 @@ class RandomLaunch {
       order_block_start(blocks_[index]);
     }
     // Few kinds of access in one program, or nearly every access would race.
-    constexpr std::array<Traits, 9> kAll{kReads,
-                                         kReads,
-                                         kWrites,
-                                         kWrites | kSilent,
-                                         kWrites | kSilent | kConstant,
-                                         kWrites | kStrong,
-                                         kReads | kStrong,
-                                         kReads | kWrites | kStrong,
-                                         kReads | kWrites | kStrong | kBlockScope};
+    constexpr std::array<Traits, 10> kAll{kReads,
+                                          kReads,
+                                          kWrites,
+                                          kWrites | kConstant,
+                                          kWrites | kSilent,
+                                          kWrites | kSilent | kConstant,
+                                          kWrites | kStrong,
+                                          kReads | kStrong,
+                                          kReads | kWrites | kStrong,
+                                          kReads | kWrites | kStrong | kBlockScope};
     for (Traits& traits : traits_) traits = kAll[below(kAll.size())];
   }
 

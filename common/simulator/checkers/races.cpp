@@ -180,7 +180,7 @@ class WordAccess {
 
   // Then this read sees that value whether or not it sees the store.
   [[nodiscard]] bool has_stored_the_same(const Record& store) const {
-    if ((mine_.traits & kWrites) != 0 || (store.traits & kReads) != 0) return false;
+    if ((mine_.traits & kWrites) != 0 || (store.traits & kConstant) == 0) return false;
     for (Link list = lists_; list != kNone; list = shadow_[list].next_list) {
       if ((shadow_[list].traits & kSilent) == 0) continue;
       for (Link link = list; link != kNone; link = shadow_[link].older) {
