@@ -64,6 +64,10 @@ HISTEQ_FILE_CALL(pwrite, const void, (, off_t at), (, at))
 HISTEQ_FILE_CALL(pwrite64, const void, (, off_t at), (, at))
 HISTEQ_FILE_CALL(recv, void, (, int flags), (, flags))
 HISTEQ_FILE_CALL(send, const void, (, int flags), (, flags))
+HISTEQ_FILE_CALL(recvfrom, void, (, int flags, void* from, void* length), (, flags, from, length))
+HISTEQ_FILE_CALL(sendto, const void, (, int flags, const void* to, unsigned length), (, flags, to, length))
+HISTEQ_IN_FRONT_OF(ssize_t, getrandom, (void* buffer, size_t bytes, unsigned flags),
+                   (buffer, bytes, flags), with_buffer, buffer, bytes)
 HISTEQ_STREAM_CALL(fread, void)
 HISTEQ_STREAM_CALL(fread_unlocked, void)
 HISTEQ_STREAM_CALL(fwrite, const void)
@@ -73,6 +77,8 @@ HISTEQ_VECTOR_CALL(writev)
 // With _FORTIFY_SOURCE, reads go by these names.
 HISTEQ_FILE_CALL(__read_chk, void, (, size_t room), (, room))
 HISTEQ_FILE_CALL(__pread_chk, void, (, off_t at, size_t room), (, at, room))
+HISTEQ_FILE_CALL(__pread64_chk, void, (, off_t at, size_t room), (, at, room))
+HISTEQ_FILE_CALL(__recv_chk, void, (, size_t room, int flags), (, room, flags))
 HISTEQ_IN_FRONT_OF(size_t, __fread_chk, (void* buffer, size_t room, size_t size, size_t count, FILE* file),
                    (buffer, room, size, count, file), with_buffer, buffer, size * count)
 // clang-format on

@@ -36,6 +36,14 @@ Observations findings_so_far() {
   Observations seen{.unsupported = runtime().unsupported};
   // A stage is checked again after each repair, so its first few bugs are enough.
   world.findings.report(seen, world.simulation.is_whole_program ? 100 : 3);
+  // The usual advice is about what a stage can keep between its calls.
+  for (Finding& finding : seen.findings) {
+    if (finding.type == FindingType::bad_texture && world.simulation.is_whole_program) {
+      finding.advice =
+          "Create the object before the launch, and destroy it only after waiting for the kernel. "
+          "A launch returns before its kernel has run.";
+    }
+  }
   return seen;
 }
 
