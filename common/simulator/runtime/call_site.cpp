@@ -77,7 +77,7 @@ std::string called_function() {
   for (auto frame = caller; caller != all.end() && frame != all.begin();) {
     Dl_info info{};
     if (dladdr((--frame)->address, &info) == 0 || info.dli_sname == nullptr) continue;
-    const std::string name = info.dli_sname;
+    std::string name = info.dli_sname;
     if (name.ends_with("cudaLaunchKernel")) return "the launch";
     if (name.starts_with("cuda")) return name;
   }

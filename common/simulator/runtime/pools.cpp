@@ -86,7 +86,7 @@ void set_pool_attribute(Pool& pool, cudaMemPoolAttr name, const void* value) {
 cudaMemPoolAttr pool_attribute_of(cudaGraphMemAttributeType name) {
   constexpr std::array kNames{cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,
                               cudaMemPoolAttrReservedMemCurrent, cudaMemPoolAttrReservedMemHigh};
-  require(name < kNames.size(), "That is not an attribute of the memory of graphs.");
+  require(static_cast<std::size_t>(name) < kNames.size(), "That is not an attribute of the memory of graphs.");
   return kNames.at(name);
 }
 
