@@ -17,7 +17,8 @@ gtest_discover_tests(histeq-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
 # These need a GPU, and report a skip without one.
 add_executable(histeq-hardware-tests
   hardware/counts_test.cpp hardware/gpu_test.cpp hardware/instructions_test.cpp
-  hardware/probes.cpp hardware/runtime_test.cpp)
+  hardware/probes.cpp hardware/probes_of_images.cpp hardware/probes_of_numbers.cpp
+  hardware/probes_of_routines.cpp hardware/runtime_test.cpp)
 target_link_libraries(histeq-hardware-tests PRIVATE histeq_test_support histeq_simulator)
 gtest_discover_tests(histeq-hardware-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
   TEST_PREFIX hardware. PROPERTIES RESOURCE_LOCK gpu)

@@ -8,7 +8,11 @@ add_library(histeq_simulator STATIC
   instructions/decoding.cpp instructions/floating.cpp instructions/integer.cpp
   instructions/library.cpp instructions/logic.cpp instructions/table.cpp instructions/textures.cpp
   memory/address_space.cpp memory/counting.cpp memory/request.cpp memory/texture.cpp
-  ptx/analysis.cpp ptx/decoder.cpp ptx/parser.cpp ptx/tokens.cpp)
+  ptx/analysis.cpp ptx/decoder.cpp ptx/parser.cpp ptx/tokens.cpp
+  instructions/comparison.cpp instructions/half.cpp instructions/matrices.cpp
+  instructions/phases.cpp instructions/scalar.cpp instructions/stack.cpp instructions/surfaces.cpp
+  instructions/video.cpp
+  memory/heap.cpp ptx/call_graph.cpp ptx/symbols.cpp ptx/syntax.cpp small_float.cpp)
 target_link_libraries(histeq_simulator PUBLIC histeq_settings)
 # Instructions change the rounding mode, and reading one must not be folded away.
 target_compile_options(histeq_simulator PRIVATE -frounding-math)
@@ -29,7 +33,7 @@ add_library(histeq_simulated_runtime OBJECT
   runtime/libraries.cpp runtime/managed.cpp runtime/modules.cpp runtime/per_thread.cpp
   runtime/pools.cpp runtime/properties.cpp runtime/reporting.cpp runtime/resources.cpp
   runtime/runtime.cpp runtime/streams.cpp
-  runtime/textures.cpp)
+  runtime/array_copies.cpp runtime/arrays.cpp runtime/textures.cpp)
 target_include_directories(histeq_simulated_runtime SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(histeq_simulated_runtime
   PUBLIC histeq_simulated_device histeq_base ${CMAKE_DL_LIBS})

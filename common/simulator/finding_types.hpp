@@ -27,6 +27,21 @@ namespace histeq {
     "array its size, in bytes.") \
   X(stray_pointer, "out_of_bounds", bug, \
     "The pointer was never set, or its memory was freed before the kernel ran.") \
+  X(use_after_free, "out_of_bounds", bug, \
+    "Free memory only after the last use of it. If several threads use it, wait for them at " \
+    "__syncthreads(), or free it in a later kernel.") \
+  X(bad_free, "bad_free", bug, \
+    "Give free or delete the very pointer that malloc or new gave in a kernel, and do so once. If " \
+    "several threads share it, only one of them may free it.") \
+  X(bad_call, "bad_call", bug, \
+    "Take the function's address in device code, or in a __device__ variable. An object with " \
+    "virtual functions must be constructed in a kernel, and not copied from the host.") \
+  X(stack_overflow, "stack_overflow", bug, \
+    "See that the recursion ends for every input. If it is meant to go this deep, write it as a " \
+    "loop.") \
+  X(off_the_surface, "out_of_bounds", bug, \
+    "A surface's x counts bytes, so multiply the column by the size of an element. The other " \
+    "coordinates count rows and layers. A thread that is outside must leave out this access.") \
   X(copy_out_of_bounds, "out_of_bounds", bug, \
     "The size or the offset does not fit the memory. This call counts in bytes.") \
   X(misaligned, "misaligned", bug, \
@@ -134,6 +149,8 @@ namespace histeq {
   X(bad_texture, "bad_texture", bug, \
     "A texture object must outlive the kernel, which runs after your function returns. Hold it by " \
     "reference: auto& kept = histeq::keep<...>(...).") \
+  X(bad_surface, "bad_texture", bug, \
+    "A launch only queues its kernel. Wait for the kernel before you destroy the surface object.") \
   X(endless_loop, "endless_loop", bug, \
     "Nothing that the loop's condition depends on changes. If it waits for another thread, it " \
     "must read the flag through a volatile pointer or with an atomic.") \

@@ -69,7 +69,7 @@ enum Trait : Traits {
 enum class Scope : std::uint8_t { none, block, device };
 
 struct Instruction {
-  static constexpr unsigned kMostOperands = 8;
+  static constexpr unsigned kMostOperands = 9;
 
   Handler run = nullptr;
   std::array<RegisterIndex, kMostOperands> operands{};  // Results, then sources.
@@ -123,6 +123,20 @@ using Special = std::uint64_t (*)(const Warp&, unsigned lane);
 struct SharedVariable {
   std::string name;
   std::size_t bytes = 0;
+  bool starts_as_zeros = false;
+};
+
+inline constexpr std::size_t kMostLocalBytes = std::size_t{512} << 10;
+
+// What each call of a recursive function needs for itself.
+struct StackFrame {
+  struct Saved {
+    RegisterIndex index = kSink;
+    bool is_predicate = false;
+  };
+
+  std::vector<Saved> registers;
+  std::size_t bytes = 0;  // Of local memory.
 };
 
 struct Kernel {
@@ -140,6 +154,7 @@ struct Kernel {
   std::vector<std::pair<RegisterIndex, Special>> specials;
   std::vector<Parameter> parameters;
   std::vector<SharedVariable> shared{{"dynamic shared memory", 0}};
+  std::vector<StackFrame> stack_frames;
   std::size_t parameter_bytes = 0;
   std::size_t static_shared_bytes = 0;
   std::size_t local_bytes = 0;

@@ -17,10 +17,22 @@ double as_number(Type type, std::uint64_t bits) {
                            : std::bit_cast<double>(bits);
 }
 
+// The manual allows an approximate half about one step, and tanh as much as a step at 1.
+bool are_close_halves(const Probe& probe, std::uint64_t ours, std::uint64_t theirs) {
+  const SmallFloat& format = format_of(probe.result);
+  return std::ranges::all_of(std::array{0, 16}, [&](int shift) {
+    const auto a = static_cast<std::uint16_t>(ours >> shift);
+    const auto b = static_cast<std::uint16_t>(theirs >> shift);
+    return std::abs(a - b) <= 1 || (probe.name.starts_with("tanh") &&
+                                    std::abs(format.widen(a) - format.widen(b)) <= 0x1p-11);
+  });
+}
+
 // The bounds of the PTX manual, and for a filtered texture one step of its 8-bit weights.
 bool is_within_documented_error(const Probe& probe, const Words& operands, std::uint64_t ours,
                                 std::uint64_t theirs) {
   const auto is = [&](const char* prefix) { return probe.name.starts_with(prefix); };
+  if (probe.result >= Type::f16) return are_close_halves(probe, ours, theirs);
   const double a = as_number(probe.result, ours);
   const double b = as_number(probe.result, theirs);
   const double last = std::abs(as_number(probe.result, operands.back()));
@@ -82,7 +94,8 @@ TEST_F(Instructions, GiveTheSameBitsAsTheGpu) {
   const std::vector<Probe> probes = all_probes();
   const Words operands = make_operands();
   const fs::path folder = test_folder();
-  fs::copy(kit::root() / "tests/hardware/probe_frame.cuh", folder);
+  for (const char* header : {"probe_frame.cuh", "probe_routines.cuh"})
+    fs::copy(kit::root() / "tests/hardware" / header, folder);
   std::vector<std::string> reports((probes.size() + kProbesPerFile - 1) / kProbesPerFile);
   parallel_for(reports.size(), [&](std::size_t i) {
     const auto some = std::span(probes).subspan(

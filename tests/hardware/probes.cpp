@@ -13,15 +13,8 @@ namespace {
 using U64 = std::uint64_t;
 
 const char* register_type(Type type) {
-  constexpr std::array kNames{".pred", ".b16", ".b32", ".b64", ".b32", ".b64"};
-  return kNames.at(static_cast<std::size_t>(type));
-}
-
-// PTX in which %0 and %1 are the results, %2 to %5 the operands and %6 the cell, all of 64 bits.
-std::string in_ptx(const std::string& text) {
-  return fmt::format(
-      R"(asm volatile("{{ {} }}" : "+l"(r[0]), "+l"(r[1]) : "l"(x[0]), "l"(x[1]), "l"(x[2]), "l"(x[3]), "l"(cell) : "memory");)",
-      text);
+  if (type == Type::pred) return ".pred";
+  return bytes_of(type) == 2 ? ".b16" : bytes_of(type) == 4 ? ".b32" : ".b64";
 }
 
 std::string take(Type type, std::size_t slot) {
@@ -36,38 +29,6 @@ std::string give(Type type, std::size_t index) {
   return fmt::format("cvt.u64.u{1} %{0}, d{0}; ", index, register_type(type) + 2);
 }
 
-Probe probe_for(const std::string& name, const Form& form) {
-  std::string before;
-  std::string after;
-  std::vector<std::string> results;
-  std::vector<std::string> operands;
-  for (std::size_t i = 0; i < form.results.size(); ++i) {
-    before += fmt::format(".reg {} d{}; ", register_type(form.results[i]), i);
-    after += give(form.results[i], i);
-    results.push_back(fmt::format("d{}", i));
-  }
-  if (!results.empty()) operands.push_back(fmt::format("{}", fmt::join(results, "|")));
-  for (std::size_t i = 0; i < form.sources.size(); ++i) {
-    before += take(form.sources[i], i);
-    operands.push_back(fmt::format("s{}", i));
-  }
-  // Operands that the instruction set restricts.
-  if (form.flow == Flow::warp_sync) operands.back() = "-1";
-  if (name.starts_with("lop3")) operands.back() = "0xe2";
-  if (name.starts_with("fns")) before += "and.b32 s1, s1, 31; rem.s32 s2, s2, 33; ";
-  if (name.starts_with("bfe") || name.starts_with("bfi."))
-    before += fmt::format("and.b32 s{0}, s{0}, 255; and.b32 s{1}, s{1}, 255; ",
-                          form.sources.size() - 2, form.sources.size() - 1);
-  if (name.find(".cc") != std::string::npos || (name.find("c.") == 3 && !name.starts_with("pop"))) {
-    const char* family = name.starts_with("sub") ? "sub" : "add";
-    before += fmt::format(".reg .b64 c; {}.cc.u64 c, %5, %4; ", family);
-    if (name.find(".cc") != std::string::npos) after += fmt::format("{}c.u64 %1, 0, 0; ", family);
-  }
-  return {name, form.sources,
-          in_ptx(fmt::format("{}{} {}; {}", before, name, fmt::join(operands, ", "), after)),
-          form.results.empty() ? Type::b64 : form.results[0]};
-}
-
 constexpr const char* kSharedCell =
     "__shared__ ulonglong2 pool[256]; cell = (unsigned long long*)&pool[2 * threadIdx.x];";
 constexpr const char* kLocalCell = "ulonglong2 pool[2]; cell = (unsigned long long*)pool;";
@@ -79,16 +40,19 @@ std::string address_in(const std::string& space) {
 
 void add_atomics(std::vector<Probe>& probes) {
   for (const auto& [name, form] : atomic_forms()) {
-    for (const std::string space : {".global", ".shared"}) {
+    if (name == "arrive") continue;  // The barriers' probes cover it.
+    for (const std::string memory : {".global", ".shared"}) {
+      // The toolkit adds halves at generic addresses.
+      const std::string space = form.type >= Type::f16 ? "" : memory;
       const bool is_swap = name.starts_with("cas");
       const std::string text = fmt::format(
           "{}{}{}{}.reg {} d0; st{}{} [a], s0; atom{}.{} d0, [a], s1{}; {}ld{}.u{} %1, [a];",
           address_in(space), take(form.type, 0), take(form.type, 1), take(form.type, 2),
           register_type(form.type), space, register_type(form.type), space, name,
           is_swap ? ", s2" : "", give(form.type, 0), space, register_type(form.type) + 2);
-      probes.push_back({fmt::format("atom{}.{}", space, name),
+      probes.push_back({fmt::format("atom{}.{}", memory, name),
                         {3, form.type},
-                        (space == ".shared" ? kSharedCell : "") + in_ptx(text),
+                        (memory == ".shared" ? kSharedCell : "") + in_ptx(text),
                         form.type});
     }
   }
@@ -189,7 +153,28 @@ U64 floating_operand(U64 random, std::size_t edge, unsigned style) {
   return std::bit_cast<std::conditional_t<sizeof(Float) == 4, std::uint32_t, U64>>(value);
 }
 
+U64 small_operand(const SmallFloat& format, U64 random, std::size_t edge, unsigned style) {
+  const U64 least_normal = U64{1} << format.fraction_bits;
+  const U64 infinity = format.infinity();
+  const std::array<U64, 8> limits{
+      1, 3, least_normal - 1, least_normal, least_normal + 1, infinity - 1, infinity, infinity + 1};
+  const std::array values{0.0, 1.0, 0.5, 1.5, 2.5, 255.5, 32768.0, 0.9995};
+  if (style == 0) {
+    return (edge < 16 ? limits.at(edge / 2) : format.narrow(values.at(edge / 2 - 8))) |
+           edge % 2 * SmallFloat::kSign;
+  }
+  return style == 1
+             ? random & 0xffff
+             : format.narrow(static_cast<std::int32_t>(random) / (style == 2 ? 0x1p29 : 0x1p21));
+}
+
 U64 operand(Type type, U64 random, std::size_t edge, unsigned style) {
+  if (type >= Type::f16) {
+    const U64 low = small_operand(format_of(type), random, edge, style);
+    return bytes_of(type) == 2
+               ? low
+               : low | small_operand(format_of(type), random >> 32, 31 - edge, style) << 16;
+  }
   if (type == Type::f32) return floating_operand<float>(random, edge, style);
   if (type == Type::f64) return floating_operand<double>(random, edge, style);
   if (type == Type::pred) return style == 0 ? edge % 2 : random % 2;
@@ -206,12 +191,53 @@ U64 operand(Type type, U64 random, std::size_t edge, unsigned style) {
 
 }  // namespace
 
+std::string in_ptx(const std::string& text) {
+  return fmt::format(
+      R"(asm volatile("{{ {} }}" : "+l"(r[0]), "+l"(r[1]) : "l"(x[0]), "l"(x[1]), "l"(x[2]), "l"(x[3]), "l"(cell) : "memory");)",
+      text);
+}
+
+Probe probe_for(const std::string& name, const Form& form) {
+  std::string before;
+  std::string after;
+  std::vector<std::string> results;
+  std::vector<std::string> operands;
+  for (std::size_t i = 0; i < form.results.size(); ++i) {
+    before += fmt::format(".reg {} d{}; ", register_type(form.results[i]), i);
+    after += give(form.results[i], i);
+    results.push_back(fmt::format("d{}", i));
+  }
+  if (!results.empty()) operands.push_back(fmt::format("{}", fmt::join(results, "|")));
+  for (std::size_t i = 0; i < form.sources.size(); ++i) {
+    before += take(form.sources[i], i);
+    operands.push_back(fmt::format("s{}", i));
+  }
+  // Operands that the instruction set restricts.
+  if (form.flow == Flow::warp_sync) operands.back() = "-1";
+  if (name.starts_with("lop3")) operands.back() = "0xe2";
+  if (name.starts_with("fns")) before += "and.b32 s1, s1, 31; rem.s32 s2, s2, 33; ";
+  if (name.starts_with("bfe") || name.starts_with("bfi."))
+    before += fmt::format("and.b32 s{0}, s{0}, 255; and.b32 s{1}, s{1}, 255; ",
+                          form.sources.size() - 2, form.sources.size() - 1);
+  if (name.find(".cc") != std::string::npos || (name.find("c.") == 3 && !name.starts_with("pop"))) {
+    const char* family = name.starts_with("sub") ? "sub" : "add";
+    before += fmt::format(".reg .b64 c; {}.cc.u64 c, %5, %4; ", family);
+    if (name.find(".cc") != std::string::npos) after += fmt::format("{}c.u64 %1, 0, 0; ", family);
+  }
+  return {name, form.sources,
+          in_ptx(fmt::format("{}{} {}; {}", before, name, fmt::join(operands, ", "), after)),
+          form.results.empty() ? Type::b64 : form.results[0]};
+}
+
 std::vector<Probe> all_probes() {
   std::vector<Probe> probes;
   for (const auto& [name, form] : forms()) probes.push_back(probe_for(name, form));
   add_atomics(probes);
   add_loads_and_stores(probes);
   add_others(probes);
+  add_number_probes(probes);
+  add_image_probes(probes);
+  add_routine_probes(probes);
   return probes;
 }
 
@@ -234,15 +260,17 @@ std::string source_for(std::span<const Probe> probes) {
         i, kCases / 128, kCases * kResults);
   }
   return fmt::format(
-      "#include \"probe_frame.cuh\"\n{}\nvoid run_probes(const Word* operands, Word* results, "
+      "#include \"probe_frame.cuh\"\n{}{}\nvoid run_probes(const Word* operands, Word* results, "
       "Word* cells, Textures textures, histeq::Launch launch) {{\n{}}}\n",
+      kernels.find("routines::") == std::string::npos ? "" : "#include \"probe_routines.cuh\"\n",
       kernels, launches);
 }
 
 std::vector<U64> make_operands() {
   constexpr std::size_t kEdges = 32;
   std::vector<U64> operands;
-  for (const Type type : {Type::pred, Type::b16, Type::b32, Type::b64, Type::f32, Type::f64}) {
+  for (const Type type : {Type::pred, Type::b16, Type::b32, Type::b64, Type::f32, Type::f64,
+                          Type::f16, Type::bf16, Type::f16x2, Type::bf16x2}) {
     for (std::size_t i = 0; i < kSlots * kCases; ++i) {
       const std::size_t slot = i / kCases;
       const std::size_t test_case = i % kCases;

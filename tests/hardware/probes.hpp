@@ -4,6 +4,7 @@
 #include <span>
 
 #include "common/simulator/instructions/table.hpp"
+#include "common/simulator/small_float.hpp"
 
 namespace histeq::simulator {
 
@@ -21,6 +22,20 @@ struct Probe {
 
 // One for each row of the simulator's tables, and for the memory instructions' modifiers.
 std::vector<Probe> all_probes();
+
+// For the instructions that are put together from their modifiers, and so have no rows.
+void add_number_probes(std::vector<Probe>& probes);
+void add_image_probes(std::vector<Probe>& probes);
+void add_routine_probes(std::vector<Probe>& probes);
+
+// It needs only the form's types.
+Probe probe_for(const std::string& name, const Form& form);
+// PTX in which %0 and %1 are the results, %2 to %5 the operands and %6 the cell, all of 64 bits.
+std::string in_ptx(const std::string& text);
+
+inline const SmallFloat& format_of(Type type) {
+  return type == Type::bf16 || type == Type::bf16x2 ? kBfloat : kHalf;
+}
 
 // A stage of the kind `apply` that runs them: `pixels` holds make_operands(), and `out` the
 // results.

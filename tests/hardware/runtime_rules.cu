@@ -1,5 +1,6 @@
 // What the runtime refuses, and with which error: as an H100 with CUDA 13.0 answered. This stage
 // prints each rule that does not hold, and then how many it tried.
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <histeq/lab.cuh>
@@ -24,6 +25,7 @@ cudaGraphNode_t node, second;
 cudaGraphExecUpdateResultInfo update;
 cudaMemPool_t pool;
 cudaPitchedPtr volume;
+cudaArray_t array;
 cudaStreamAttrValue attribute;
 std::size_t size;
 unsigned flags;
@@ -66,6 +68,23 @@ cudaError_t texture(void* memory, int bits, cudaTextureFilterMode filter,
   reading.readMode = read;
   cudaTextureObject_t object = 0;
   return cudaCreateTextureObject(&object, &resource, &reading, nullptr);
+}
+
+cudaError_t make_array(cudaExtent extent, unsigned array_flags = 0,
+                       std::array<int, 3> bits = {32}) {
+  const cudaChannelFormatDesc format{bits[0], bits[1], bits[2], 0, cudaChannelFormatKindFloat};
+  return cudaMalloc3DArray(&array, &format, extent, array_flags);
+}
+
+// Into an array of 4 x 4 x 4 floats.
+cudaError_t fill_volume(std::size_t pitch, std::size_t rows, cudaExtent extent) {
+  make_array({4, 4, 4});
+  cudaMemcpy3DParms copy{};
+  copy.srcPtr = {pageable, pitch, 4, rows};
+  copy.dstArray = array;
+  copy.extent = extent;
+  copy.kind = cudaMemcpyHostToDevice;
+  return cudaMemcpy3D(&copy);
 }
 
 void capture(cudaStreamCaptureMode mode, unsigned stream_flags) {
@@ -291,6 +310,29 @@ void try_launches_and_handles() {
   EXPECT(cudaSuccess, cudaDestroyTextureObject(0));
 }
 
+void try_arrays() {
+  EXPECT(cudaErrorInvalidValue, make_array({0, 4, 0}));
+  EXPECT(cudaErrorInvalidValue, make_array({200000, 4, 0}));
+  EXPECT(cudaErrorInvalidValue, make_array({4, 0, 4}));
+  EXPECT(cudaErrorInvalidValue, make_array({4, 4, 0}, cudaArrayLayered));
+  EXPECT(cudaErrorInvalidValue, make_array({4, 4, 5}, cudaArrayCubemap));
+  EXPECT(cudaErrorInvalidValue, make_array({4, 3, 6}, cudaArrayCubemap));
+  EXPECT(cudaErrorInvalidValue, make_array({4, 4, 4}, cudaArrayTextureGather));
+  EXPECT(cudaErrorInvalidChannelDescriptor, make_array({4, 4, 0}, 0, {8}));
+  EXPECT(cudaErrorInvalidChannelDescriptor, make_array({4, 4, 0}, 0, {16, 32}));
+  EXPECT(cudaErrorInvalidChannelDescriptor, make_array({4, 4, 0}, 0, {32, 32, 32}));
+  EXPECT(cudaErrorInvalidValue, make_array({4, 4, 0}), cudaMemcpy2DToArray(array, 0, 0, pageable, 32, 32, 4, cudaMemcpyHostToDevice));
+  EXPECT(cudaErrorInvalidValue, make_array({4, 4, 0}), cudaMemcpy2DToArray(array, 0, 1, pageable, 16, 16, 4, cudaMemcpyHostToDevice));
+  EXPECT(cudaErrorInvalidMemcpyDirection, make_array({4, 4, 0}), cudaMemcpy2DToArray(array, 0, 0, pageable, 16, 16, 4, cudaMemcpyDeviceToHost));
+  EXPECT(cudaErrorInvalidMemcpyDirection, make_array({4, 4, 0}), cudaMemcpy2DFromArray(pageable, 16, array, 0, 0, 16, 4, cudaMemcpyHostToDevice));
+  EXPECT(cudaSuccess, fill_volume(16, 4, {4, 4, 4}));
+  EXPECT(cudaSuccess, fill_volume(16, 4, {4, 4, 0}));
+  EXPECT(cudaErrorInvalidValue, fill_volume(16, 4, {16, 4, 4}));
+  EXPECT(cudaErrorInvalidValue, fill_volume(4, 4, {4, 4, 4}));
+  EXPECT(cudaErrorInvalidPitchValue, fill_volume(16, 3, {4, 4, 4}));
+  EXPECT(cudaSuccess, cudaFreeArray(nullptr));
+}
+
 void try_settings() {
   EXPECT(cudaErrorInvalidValue, cudaDeviceGetAttribute(&number, static_cast<cudaDeviceAttr>(0), 0));
   EXPECT(cudaErrorInvalidValue, cudaDeviceGetAttribute(nullptr, cudaDevAttrWarpSize, 0));
@@ -443,6 +485,7 @@ void histogram(const std::uint8_t* /*pixels*/, std::size_t /*count*/, std::uint3
   try_directions();
   try_memory();
   try_launches_and_handles();
+  try_arrays();
   try_settings();
   try_managed_memory_and_pools();
   try_nodes();

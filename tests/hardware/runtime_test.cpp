@@ -13,13 +13,13 @@ std::string try_rules(Backend backend, const Target& target) {
 }
 
 TEST(Runtime, InTheSimulatorRefusesWhatIsListed) {
-  EXPECT_EQ(try_rules(Backend::simulator, Target::simulator()), "606 tried\n");
+  EXPECT_EQ(try_rules(Backend::simulator, Target::simulator()), "626 tried\n");
 }
 
 using RealRuntime = OnGpu;
 
 TEST_F(RealRuntime, RefusesWhatIsListed) {
-  EXPECT_EQ(try_rules(Backend::gpu, machine.target), "606 tried\n");
+  EXPECT_EQ(try_rules(Backend::gpu, machine.target), "626 tried\n");
 }
 
 }  // namespace

@@ -138,6 +138,11 @@ void Device::note_instantiation() {
   count(Counter::graph_instantiations);
 }
 
+void Device::limit_heap(std::size_t bytes) {
+  record({.type = Order::Type::limit_heap, .bytes = bytes});
+  world.heap.limit = std::min(bytes, Limits::kMemoryBytes);
+}
+
 std::size_t Device::enqueue(Work work, Tickets after) {
   work.is_stages = is_stages_turn;
   if (work.type == Work::Type::copy || work.type == Work::Type::fill) check_transfer(*this, work);

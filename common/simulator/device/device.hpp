@@ -53,6 +53,7 @@ class Device {
   std::size_t enqueue(Work work, Tickets after);
   void wait(const Tickets& tickets);
   void note_instantiation();
+  void limit_heap(std::size_t bytes);
 
   // Starts the counts and the findings afresh.
   void begin_call(const Simulation& simulation);

@@ -13,7 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCall, module, name, grid, block, dynami
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, type, call, to, from, value, value_bytes, host_bytes,
                                    place, is_from_graph)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texture, address, sides, pitch, channels, channel_bytes, format,
-                                   edges, scales_values, scales_coordinates, interpolates)
+                                   edges, scales_values, scales_coordinates, interpolates, border,
+                                   is_surface)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, type, number, bytes, text, tickets, work, texture)
 
 namespace {
@@ -50,6 +51,9 @@ class Replay {
         return;
       case Order::Type::instantiate:
         device_.note_instantiation();
+        return;
+      case Order::Type::limit_heap:
+        device_.limit_heap(order.bytes);
         return;
     }
   }

@@ -21,6 +21,7 @@ struct Order {
     enqueue,
     wait,
     instantiate,
+    limit_heap,
   };
 
   Type type = Type::wait;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/simulator/ptx/call_graph.hpp"
 #include "common/simulator/ptx/decoder.hpp"
 #include "common/simulator/stop.hpp"
 
@@ -37,9 +38,9 @@ void Module::initialize(const ptx::Variable& declared) const {
   const std::size_t size = declared.element_bytes;
   for (std::size_t i = 0; i < declared.initial.size() && (i + 1) * size <= data.size(); ++i) {
     const ptx::Operand& value = declared.initial[i];
-    // A function's address stays null: a call through it is what gets refused.
-    const auto named = variables_.find(value.name);
-    const std::uint64_t bits = value.value + (named != variables_.end() ? named->second->base : 0);
+    std::uint64_t bits = value.value;
+    if (variables_.contains(value.name)) bits += variable(value.name).base;
+    if (syntax_.functions.contains(value.name)) bits += ptx::address_of_function(value.name);
     std::memcpy(&data[i * size], &bits, std::min(size, sizeof(bits)));
   }
 }

@@ -101,8 +101,9 @@ void start_block(Grid& grid, Block& block, std::uint32_t index) {
   block.turns = order_of(grid, static_cast<std::uint32_t>(block.warps.size()));
   order_block_start(block);
   for (Region& region : block.shared) {
-    std::ranges::fill(region.data, kFiller);
-    region.set_origin(0, region.data.size(), kNeverWritten);
+    const bool is_zeros = grid.kernel.shared[&region - block.shared.data()].starts_as_zeros;
+    std::ranges::fill(region.data, is_zeros ? 0 : kFiller);
+    region.set_origin(0, region.data.size(), is_zeros ? kDefined : kNeverWritten);
   }
   for (Warp& warp : block.warps) {
     const std::uint64_t left = grid.shape.block.count() - std::uint64_t{warp.index} * kLanes;

@@ -14,6 +14,7 @@
 #include "common/simulator/checkers/vector_clock.hpp"
 #include "common/simulator/counters.hpp"
 #include "common/simulator/memory/address_space.hpp"
+#include "common/simulator/memory/heap.hpp"
 #include "common/simulator/memory/texture.hpp"
 #include "common/simulator/settings.hpp"
 
@@ -52,6 +53,7 @@ struct World {  // NOLINT(bugprone-random-generator-seed): each call seeds it, a
   Simulation simulation;
   std::minstd_rand random;  // Seeded by the simulation's order.
   Reach reach;
+  Heap heap;
   std::atomic<std::uint64_t> blocks_done = 0;  // Of the running launch. Any thread may read it.
 };
 
@@ -185,6 +187,7 @@ struct Warp {
   Mask alive = 0;
   std::vector<Path> paths;
   Region local{"its local arrays", Space::local};
+  std::vector<std::vector<std::pair<std::uint64_t, Origin>>> saved;  // By each lane's recursion.
 
   bool is_interrupted = false;  // Its turn ended at an atomic, so that others come between.
   // For each lane, where it last read what it means to write back, and the value.

@@ -318,9 +318,7 @@ void decode_atomic(Decoding& decoding) {
   const Type type = form->second.type;
   instruction.mode = static_cast<std::uint32_t>(form - atomic_forms().begin());
   instruction.elements = 1;
-  instruction.element_bytes = type == Type::b16                        ? 2
-                              : type == Type::b32 || type == Type::f32 ? 4
-                                                                       : 8;
+  instruction.element_bytes = bytes_of(type);
   instruction.is_compare_and_swap = name.starts_with("cas");
   instruction.replaces = name.starts_with("exch");
   // These only ever move one way, so a stale read that merely decides whether to try is harmless.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "common/simulator/instructions/lanewise.hpp"
+#include "common/simulator/small_float.hpp"
 
 namespace histeq::simulator {
 namespace {
@@ -20,6 +21,16 @@ void add(Table& table, const std::string& name, Update /*update*/) {
     }
   };
   table.emplace_back(name, AtomicForm{type_of<T>(), update});
+}
+
+template <unsigned kBits>
+U64 add_halves(U64 old, U64 b, U64 /*c*/, Space /*space*/) {
+  U64 sums = 0;
+  for (unsigned shift = 0; shift < kBits; shift += 16) {
+    const auto piece = [&](U64 word) { return kHalf.widen(static_cast<U16>(word >> shift)); };
+    sums |= U64{kHalf.narrow(sum_for_narrowing(piece(old), piece(b)))} << shift;
+  }
+  return sums;
 }
 
 }  // namespace
@@ -47,6 +58,12 @@ const Table& atomic_forms() {
     for_types<U16, U32, U64>([&]<class T>(T) {
       add<T>(table, "cas" + suffix<T>('b'), [](T old, T b, T c) { return old == b ? c : old; });
     });
+    table.insert(table.end(),
+                 {{"add.noftz.f16", {Type::f16, add_halves<16>}},
+                  {"add.noftz.f16x2", {Type::f16x2, add_halves<32>}},
+                  {"arrive", {Type::b64, [](U64 old, U64 b, U64 /*c*/, Space /*space*/) {
+                                return after_arrival(old, b);
+                              }}}});
     return table;
   }();
   return forms;

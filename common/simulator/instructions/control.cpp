@@ -2,6 +2,7 @@
 #include "common/simulator/checkers/races.hpp"
 #include "common/simulator/instructions/decoding.hpp"
 #include "common/simulator/instructions/lanewise.hpp"
+#include "common/simulator/ptx/decoder.hpp"
 
 namespace histeq::simulator {
 namespace {
@@ -80,7 +81,7 @@ Special find_special(const std::string& name) {
   const auto found = specials.find(name);
   if (found != specials.end()) return found->second;
   if (name.starts_with('%')) throw Unsupported("the register `{:.60}`", name);
-  throw Unsupported("pointers to functions, such as `{:.60}`", name);
+  throw Unsupported("`{:.60}`, which this file does not define", plain_name(name));
 }
 
 void decode_barrier(Decoding& decoding) {
@@ -88,8 +89,8 @@ void decode_barrier(Decoding& decoding) {
   decoding.has("cta");
   instruction.flow = Flow::barrier;
   instruction.mode = decoding.has("aligned") || decoding.opcode == "bar" ? kAligned : 0;
-  if (decoding.has("sync")) {
-    if (decoding.operand_count() != 1) throw Unsupported("barriers for part of a block");
+  if (const std::string_view action = decoding.take({"sync", "arrive"}); !action.empty()) {
+    if (decoding.operand_count() != 1) decode_partial_barrier(decoding, action == "sync");
     return;
   }
   const std::string kind = decoding.take_rest();

@@ -73,6 +73,11 @@ void add_conversion_forms(FormTable& table) {
   for_all_types([&]<class To>(To) {
     for_all_types([&]<class From>(From) { add_conversion<To, From>(table); });
   });
+  // To the 10 bits of fraction that tensor cores take, with a tie going away from zero.
+  table["cvt.rna.tf32.f32"] = lanewise([](float a) {
+    constexpr U32 kDropped = 0x1fff;
+    return (std::bit_cast<U32>(a) + (std::isfinite(a) ? kDropped / 2 + 1 : 0)) & ~kDropped;
+  });
 }
 
 }  // namespace histeq::simulator

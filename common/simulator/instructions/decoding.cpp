@@ -15,7 +15,7 @@ using ptx::Operand;
 Decoding::Decoding(const ptx::Statement& statement, Operands& operands, Instruction& instruction)
     : instruction(instruction), statement_(statement), operands_(operands) {
   std::string_view rest = statement.opcode;
-  opcode = rest.substr(0, rest.find('.'));
+  opcode = statement.operation();
   for (rest.remove_prefix(opcode.size()); !rest.empty();
        rest.remove_prefix(1 + modifiers_.back().size())) {
     modifiers_.push_back(rest.substr(1, rest.find('.', 1) - 1));
@@ -70,6 +70,65 @@ std::uint64_t Decoding::add_address(const Operand& operand) {
   const std::uint64_t offset = std::exchange(base.value, 0);
   add(operands_.source(base, Type::b64));
   return offset;
+}
+
+void Decoding::add_plain_operands(std::size_t sources, Type type) {
+  require(operand_count() == 1 + sources);
+  add_results(operand(0));
+  for (std::size_t i = 1; i <= sources; ++i) add_sources(operand(i), type);
+  require(instruction.results == 1 && instruction.count == 1 + sources);
+}
+
+Instruction Decoding::blank() const {
+  return {.guard = instruction.guard,
+          .guard_negated = instruction.guard_negated,
+          .place = instruction.place};
+}
+
+void Decoding::fill(Instruction& filled, const Form& form, std::vector<Operand> operands) {
+  const ptx::Statement statement{statement_.opcode, std::move(operands), {}};
+  Decoding part(statement, operands_, filled);
+  decode_form(form, part);
+}
+
+void Decoding::precede(std::string name, std::vector<Operand> operands,
+                       const std::optional<Operand>& guard) {
+  Instruction before = blank();
+  if (guard) {
+    require(instruction.guard == kNoGuard);
+    before.guard = operands_.result(*guard);
+  }
+  operands_.append(std::move(name), std::move(operands), before);
+}
+
+void Decoding::precede(const Form& form, std::vector<Operand> operands) {
+  Instruction before = blank();
+  fill(before, form, std::move(operands));
+  operands_.code().push_back(before);
+}
+
+Operand Decoding::compute(const Form& form, std::vector<Operand> sources) {
+  Operand result = temporary();
+  sources.insert(sources.begin(), result);
+  precede(form, std::move(sources));
+  return result;
+}
+
+void Decoding::branch_back(std::uint32_t target, const Operand& guard) {
+  operands_.code().push_back({.guard = operands_.result(guard),
+                              .flow = Flow::branch,
+                              .mode = target,
+                              .place = instruction.place});
+}
+
+void Decoding::become(std::string name, std::vector<Operand> operands) {
+  instruction = blank();
+  decode_instruction({std::move(name), std::move(operands), {}}, operands_, instruction);
+}
+
+void Decoding::become(const Form& form, std::vector<Operand> operands) {
+  instruction = blank();
+  fill(instruction, form, std::move(operands));
 }
 
 void Decoding::finish() const { require(modifiers_.empty()); }

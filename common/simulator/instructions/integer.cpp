@@ -115,10 +115,6 @@ void add_dot_products(FormTable& table) {
   });
 }
 
-U32 byte_distance(U32 a, U32 b, unsigned index) {
-  return std::abs(static_cast<S32>(piece<U32, 8>(a, index) - piece<U32, 8>(b, index)));
-}
-
 }  // namespace
 
 void add_integer_forms(FormTable& table) {
@@ -133,15 +129,6 @@ void add_integer_forms(FormTable& table) {
     add_dot_products<T, S32>(table);
     table["mul24.lo" + suffix<T>()] =
         lanewise([](T a, T b) { return piece<T, 24>(a, 0) * piece<T, 24>(b, 0); });
-  });
-  table["vabsdiff4.u32.u32.u32.add"] = lanewise([](U32 a, U32 b, U32 c) {
-    for (unsigned i = 0; i < 4; ++i) c += byte_distance(a, b, i);
-    return c;
-  });
-  table["vabsdiff4.u32.u32.u32"] = lanewise([](U32 a, U32 b, U32 /*unselected*/) {
-    U32 distances = 0;
-    for (unsigned i = 0; i < 4; ++i) distances |= byte_distance(a, b, i) << 8 * i;
-    return distances;
   });
 }
 

@@ -10,13 +10,58 @@ namespace {
 
 using ptx::Operand;
 
+using Decode = void (*)(Decoding&);
+
+Decode find_decoder(const Decoding& decoding) {
+  static const std::map<std::string_view, Decode> decoders{
+      {"ld", decode_load},
+      {"ldu", decode_load},
+      {"st", decode_store},
+      {"atom", decode_atomic},
+      {"red", decode_atomic},
+      {"cp",
+       [](Decoding& copy) {
+         (copy.has("mbarrier") ? decode_arrival_of_copies : decode_async_copy)(copy);
+       }},
+      {"mbarrier", decode_mbarrier},
+      {"tex", decode_texture},
+      {"tld4", decode_texture},
+      {"suld", decode_surface},
+      {"sust", decode_surface},
+      {"wmma", decode_matrix},
+      {"cvt", decode_half_conversion},
+      {"set", decode_comparison},
+      {"setp", decode_comparison},
+      {"cvta", decode_address_conversion},
+      {"isspacep", decode_address_conversion},
+      {"bar", decode_barrier},
+      {"barrier", decode_barrier},
+      {"membar", decode_fence},
+      {"fence", decode_fence},
+      {"mov", decode_packing},
+      {"trap", decode_trap},
+      {"prefetch", decode_hint},
+      {"nanosleep", decode_hint},
+      {"exit", [](Decoding& exit) { exit.instruction.flow = Flow::exit; }}};
+  const auto found = decoders.find(decoding.opcode);
+  if (found != decoders.end()) return found->second;
+  return decoding.opcode.starts_with('v') ? decode_video : decode_half_arithmetic;
+}
+
+int rounding_of(std::string_view modifier) {
+  if (modifier.starts_with(".rz")) return FE_TOWARDZERO;
+  if (modifier.starts_with(".rm")) return FE_DOWNWARD;
+  return modifier.starts_with(".rp") ? FE_UPWARD : FE_TONEAREST;
+}
+
+}  // namespace
+
 void decode_form(const Form& form, Decoding& decoding) {
   Instruction& instruction = decoding.instruction;
   const std::size_t first_source = form.results.empty() ? 0 : 1;
   decoding.require(decoding.operand_count() == first_source + form.sources.size());
   if (first_source > 0) decoding.add_results(decoding.operand(0));
-  if (instruction.results + 1U == form.results.size())
-    decoding.add_results({.form = Operand::Form::name, .name = "_"});
+  if (instruction.results + 1U == form.results.size()) decoding.add_results(ptx::sink());
   for (std::size_t i = 0; i < form.sources.size(); ++i)
     decoding.add_sources(decoding.operand(first_source + i), form.sources[i]);
   decoding.require(instruction.results == form.results.size() &&
@@ -34,41 +79,6 @@ void decode_form(const Form& form, Decoding& decoding) {
   instruction.tracks_undefined = form.tracks_undefined;
   instruction.is_comparison = decoding.opcode == "setp";
 }
-
-using Decode = void (*)(Decoding&);
-
-Decode find_decoder(const Decoding& decoding) {
-  static const std::map<std::string_view, Decode> decoders{
-      {"ld", decode_load},
-      {"ldu", decode_load},
-      {"st", decode_store},
-      {"atom", decode_atomic},
-      {"red", decode_atomic},
-      {"cp", decode_async_copy},
-      {"tex", decode_texture},
-      {"cvta", decode_address_conversion},
-      {"isspacep", decode_address_conversion},
-      {"bar", decode_barrier},
-      {"barrier", decode_barrier},
-      {"membar", decode_fence},
-      {"fence", decode_fence},
-      {"mov", decode_packing},
-      {"trap", decode_trap},
-      {"prefetch", decode_hint},
-      {"nanosleep", decode_hint},
-      {"exit", [](Decoding& exit) { exit.instruction.flow = Flow::exit; }}};
-  const auto found = decoders.find(decoding.opcode);
-  if (found == decoders.end()) decoding.fail();
-  return found->second;
-}
-
-int rounding_of(std::string_view modifier) {
-  if (modifier.starts_with(".rz")) return FE_TOWARDZERO;
-  if (modifier.starts_with(".rm")) return FE_DOWNWARD;
-  return modifier.starts_with(".rp") ? FE_UPWARD : FE_TONEAREST;
-}
-
-}  // namespace
 
 const FormTable& forms() {
   static const FormTable table = [] {
@@ -104,13 +114,18 @@ void decode_instruction(const ptx::Statement& statement, Operands& operands,
                   decoding.operand(1).name == "%globaltimer")) {
     decode_clock(decoding);
   } else if (form != forms().end() &&
-             !(is_move &&
+             !((is_move || decoding.opcode == "setp") &&
                std::ranges::count(statement.operands, Operand::Form::group, &Operand::form) > 0)) {
     decode_form(form->second, decoding);
   } else {
     find_decoder(decoding)(decoding);
   }
   decoding.finish();
+}
+
+void Operands::append(std::string opcode, std::vector<Operand> operands, Instruction instruction) {
+  decode_instruction({std::move(opcode), std::move(operands), {}}, *this, instruction);
+  code().push_back(instruction);
 }
 
 std::uint64_t literal_bits(const Operand& operand, Type type) {

@@ -11,7 +11,12 @@
 /// @cond
 namespace histeq::simulator {
 
-enum class Type : std::uint8_t { pred, b16, b32, b64, f32, f64 };
+enum class Type : std::uint8_t { pred, b16, b32, b64, f32, f64, f16, bf16, f16x2, bf16x2 };
+
+constexpr std::uint8_t bytes_of(Type type) {
+  using enum Type;
+  return type == b16 || type == f16 || type == bf16 ? 2 : type == b64 || type == f64 ? 8 : 4;
+}
 
 // One spelling of an instruction, such as add.rn.ftz.f32.
 struct Form {
@@ -40,12 +45,24 @@ struct AtomicForm {
   std::uint64_t (*update)(std::uint64_t old, std::uint64_t b, std::uint64_t c, Space space);
 };
 const std::vector<std::pair<std::string, AtomicForm>>& atomic_forms();
+// The update of a barrier that counts arrivals, which is the atomic `arrive` of the simulator's
+// own.
+std::uint64_t after_arrival(std::uint64_t old, std::uint64_t operand);
+
+// The barriers for part of a block are words in shared memory, under a name that no PTX has.
+inline constexpr unsigned kPartialBarriers = 16;
+inline constexpr const char* kPartialBarriersName = "(barriers)";
 
 // Turns operands into registers, for the function that is being decoded.
 class Operands {
  public:
   virtual RegisterIndex result(const ptx::Operand& operand) = 0;
   virtual RegisterIndex source(const ptx::Operand& operand, Type type) = 0;
+  virtual RegisterIndex new_register() = 0;
+  virtual std::vector<Instruction>& code() = 0;
+
+  // Adds an instruction that the PTX does not have. `instruction` brings its guard and its place.
+  void append(std::string opcode, std::vector<ptx::Operand> operands, Instruction instruction);
 
  protected:
   ~Operands() = default;
@@ -55,7 +72,14 @@ class Operands {
 void decode_instruction(const ptx::Statement& statement, Operands& operands,
                         Instruction& instruction);
 Special find_special(const std::string& name);
-Handler find_library_call(const std::string& name, std::size_t parameters);
+Instruction library_call(const std::string& name, std::size_t parameters);
+
+// The call and the return of a recursive function, whose StackFrame `mode` names. Their operands
+// are the bytes of stack in use, then where the frame starts (for a call), then the call's number.
+void enter_function(Warp& warp, const Instruction& call, Mask lanes);
+void leave_function(Warp& warp, const Instruction& back, Mask lanes);
+// Where a call ends up whose source points to no function.
+void call_nothing(Warp& warp, const Instruction& call, Mask lanes);
 
 std::uint64_t literal_bits(const ptx::Operand& operand, Type type);
 

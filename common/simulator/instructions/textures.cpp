@@ -1,26 +1,38 @@
-#include "common/simulator/instructions/decoding.hpp"
+#include "common/simulator/instructions/textures.hpp"
+
+#include <algorithm>
+
 #include "common/simulator/instructions/lanewise.hpp"
 #include "common/simulator/memory/request.hpp"
 
 namespace histeq::simulator {
 namespace {
 
-enum Coordinates : std::uint8_t { kIndex, kLine, kPlane };
+struct Fetch {
+  Geometry geometry;
+  bool is_by_index;
+  bool gathers;
+  std::uint8_t channel;  // That is gathered.
+};
+
+Texture::Texel look_up(Warp& warp, const Instruction& instruction, unsigned lane,
+                       const Texture& texture, const Texture::Read& read) {
+  const auto how = mode_as<Fetch>(instruction);
+  unsigned taken = 0;
+  const auto next = [&] { return warp[instruction.source(++taken)][lane]; };
+  if (how.is_by_index) return texture.fetch({from_register<S32>(next()), 0, 0}, read);
+  Texture::Point point{.axes = how.geometry.axes,
+                       .layer = how.geometry.is_layered ? from_register<U32>(next()) : 0};
+  for (unsigned axis = 0; axis < point.axes; ++axis) point.at[axis] = from_register<float>(next());
+  if (how.geometry.is_cube) point = texture.on_cube(point.at, point.layer);
+  return how.gathers ? texture.gather(point, how.channel, read) : texture.sample(point, read);
+}
 
 void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
   warp.counts(instruction)[Counter::texture_fetches] += std::popcount(lanes);
   warp.grid.last_steering_load = ++warp.grid.now;
   for_lanes(lanes, [&](unsigned lane) {
-    const auto found = warp.grid.world.textures.find(warp[instruction.source(0)][lane]);
-    if (found == warp.grid.world.textures.end()) {
-      warp.grid.world.findings.stop({FindingType::bad_texture,
-                                     warp.place(instruction),
-                                     {},
-                                     fmt::format("{} fetches from a texture object that was never "
-                                                 "created, or was destroyed before the kernel ran.",
-                                                 warp.describe(lane))});
-    }
-    const Texture& texture = found->second;
+    const Texture& texture = object_of(warp, instruction, lane, false);
     const Instruction access{.place = instruction.place,
                              .element_bytes = static_cast<U8>(texture.texel_bytes()),
                              .elements = 1,
@@ -32,16 +44,7 @@ void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
       origin = std::max(origin, origin_at(warp, lane, access, target, access.bytes()));
       return target.pointer();
     };
-    const Texture::Read read = std::cref(read_texel);
-    const U64 x = warp[instruction.source(1)][lane];
-    const float middle =
-        texture.scales_coordinates ? 0.5F / static_cast<float>(texture.sides[1]) : 0.5F;
-    const float y = instruction.mode == kPlane
-                        ? from_register<float>(warp[instruction.source(2)][lane])
-                        : middle;
-    const Texture::Texel texel = instruction.mode == kIndex
-                                     ? texture.fetch(from_register<S32>(x), 0, read)
-                                     : texture.sample({from_register<float>(x), y}, read);
+    const Texture::Texel texel = look_up(warp, instruction, lane, texture, std::cref(read_texel));
     for (unsigned i = 0; i < instruction.results; ++i) {
       warp[instruction.operands[i]][lane] = texel[i];
       warp.set_garbage(instruction.operands[i], bit(lane),
@@ -52,20 +55,53 @@ void fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
 
 }  // namespace
 
+Geometry take_geometry(Decoding& decoding) {
+  const std::string_view name = decoding.take({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"});
+  decoding.require(!name.empty());
+  const bool is_cube = name.ends_with("cube");
+  return {static_cast<U8>(is_cube ? 3 : name[name.size() - 2] - '0'), name[0] == 'a', is_cube};
+}
+
+std::vector<ptx::Operand> place_on_object(const Decoding& decoding, const ptx::Operand& address,
+                                          Geometry geometry) {
+  const std::size_t wanted = geometry.axes + (geometry.is_layered ? 1 : 0);
+  decoding.require(address.parts.size() == 2 && address.parts[1].parts.size() >= wanted);
+  std::vector<ptx::Operand> operands = address.parts[1].parts;
+  operands.resize(wanted);  // Three are padded to four.
+  operands.insert(operands.begin(), address.parts[0]);
+  return operands;
+}
+
+const Texture& object_of(Warp& warp, const Instruction& instruction, unsigned lane,
+                         bool is_surface) {
+  World& world = warp.grid.world;
+  const auto found = world.textures.find(warp[instruction.source(0)][lane]);
+  if (found != world.textures.end() && found->second.is_surface == is_surface) return found->second;
+  world.findings.stop(
+      {is_surface ? FindingType::bad_surface : FindingType::bad_texture,
+       warp.place(instruction),
+       {},
+       fmt::format("{} {} object that was never created, or was destroyed before the kernel ran.",
+                   warp.describe(lane), is_surface ? "uses a surface" : "fetches from a texture")});
+}
+
 void decode_texture(Decoding& decoding) {
   Instruction& instruction = decoding.instruction;
-  const std::string_view geometry = decoding.take({"1d", "2d"});
-  decoding.require(!geometry.empty() && decoding.has("v4") &&
-                   !decoding.take({"u32", "s32", "f32"}).empty());
-  const bool is_index = geometry == "1d" && decoding.has("s32");
-  decoding.require(is_index || decoding.has("f32"));
-  instruction.mode = is_index ? kIndex : geometry == "1d" ? kLine : kPlane;
+  Fetch how{take_geometry(decoding), false, decoding.opcode == "tld4", 0};
+  if (how.gathers) {
+    const std::string_view channel = decoding.take({"r", "g", "b", "a"});
+    how.channel = static_cast<U8>(std::string_view("rgba").find(channel));
+  }
+  decoding.require(decoding.has("v4") && !decoding.take({"u32", "s32", "f32"}).empty());
+  how.is_by_index = how.geometry.axes == 1 && !how.geometry.is_layered && decoding.has("s32");
+  decoding.require(how.is_by_index || decoding.has("f32"));
+  // With no mipmaps, every level of detail is the one image.
+  decoding.require(decoding.operand_count() == (decoding.has("level") ? 3 : 2));
   decoding.add_results(decoding.operand(0));
-  decoding.add_address(decoding.operand(1));
-  decoding.require(decoding.operand(1).parts.size() == 2);
-  decoding.add_sources(decoding.operand(1).parts[1], is_index ? Type::b32 : Type::f32);
-  decoding.require(instruction.results == 4 &&
-                   instruction.count == (instruction.mode == kPlane ? 7 : 6));
+  for (const ptx::Operand& operand : place_on_object(decoding, decoding.operand(1), how.geometry))
+    decoding.add_sources(operand, Type::f32);
+  decoding.require(instruction.results == 4);
+  instruction.mode = as_mode(how);
   instruction.tracks_undefined = true;
   instruction.run = fetch;
 }

@@ -59,6 +59,7 @@ struct Region {
   bool on_host = false;
   bool is_stages = false;  // A stage made it, and not the worker.
   bool is_variable = false;
+  bool is_freed = false;        // By a kernel. No access fits it.
   std::vector<Origin> origins;  // Empty while every byte is defined.
   Shadow shadow;
   std::unique_ptr<std::uint8_t, void (*)(void*)> storage{nullptr, std::free};

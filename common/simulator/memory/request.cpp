@@ -176,6 +176,7 @@ Target locate(Warp& warp, unsigned lane, const Instruction& instruction, std::ui
   const auto size = static_cast<std::int64_t>(region->end - region->begin);
   if (!fits(*region, address, instruction.bytes())) {
     const std::string where = fmt::format("at offset {} of {}", offset, region->name);
+    if (region->is_freed) stop(warp, lane, instruction, FindingType::use_after_free, where);
     if (address % instruction.bytes() != 0) {
       stop(warp, lane, instruction, FindingType::misaligned,
            fmt::format("{}, whose address is {} past a multiple of {}", where,

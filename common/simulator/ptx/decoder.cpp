@@ -3,247 +3,306 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <deque>
 #include <memory>
 
-#include "common/simulator/instructions/table.hpp"
 #include "common/simulator/memory/address_space.hpp"
+#include "common/simulator/ptx/call_graph.hpp"
+#include "common/simulator/ptx/symbols.hpp"
 #include "common/simulator/stop.hpp"
 
 namespace histeq::simulator {
 namespace {
 
 using ptx::Operand;
+using ptx::resolved;
 using ptx::Variable;
 
-constexpr unsigned kDeepestCall = 40;
 constexpr std::size_t kMostInstructions = 200'000;
-constexpr std::size_t kMostLocalBytes = std::size_t{512} << 10;
 constexpr std::size_t kMostParameterBytes = 32764;
+constexpr std::size_t kFrameAlignment = 16;
 
-std::size_t place_after(std::size_t& end, const Variable& variable) {
-  const std::size_t start =
-      (end + variable.alignment - 1) / variable.alignment * variable.alignment;
-  end = start + variable.bytes();
-  return start;
+std::size_t aligned_for_frames(std::size_t bytes) {
+  return (bytes + kFrameAlignment - 1) / kFrameAlignment * kFrameAlignment;
 }
 
 bool is_new_in_sm_80(std::string_view opcode) {
   return std::ranges::any_of(
       std::array{"redux.", "cp.async", "mbarrier", "createpolicy", "L2::cache_hint", "L2::256B",
-                 "L2::evict", ".NaN", "bf16"},
+                 "L2::evict", ".NaN", "bf16", "tf32", ".relu"},
       [&](const char* part) { return opcode.find(part) != std::string_view::npos; });
 }
 
-// One function being inlined, with its own registers and its own part of local memory.
-struct Frame {
-  const ptx::Function& function;
-  std::map<std::string, std::uint64_t> parameters;  // Their addresses.
-  unsigned depth = 0;
-  std::uint16_t caller_place = 0;
-  std::map<std::pair<const Variable*, std::string>, RegisterIndex> registers = {};
-  std::map<const Variable*, std::uint64_t> addresses = {};
-  std::size_t scope = 0;
+// The names of its results, then of its parameters.
+std::vector<std::string> parameter_names(const ptx::Function& function) {
+  std::vector<std::string> names;
+  for (const auto* list : {&function.results, &function.parameters}) {
+    for (const Variable& parameter : *list) names.push_back(parameter.name);
+  }
+  return names;
+}
+
+// A recursive function, whose code all calls share.
+struct Subroutine {
+  Frame frame;
+  std::uint32_t stack_frame = 0;  // In Kernel::stack_frames.
+  RegisterIndex caller = kSink;   // Which of the calls it is returning to.
+  std::vector<std::size_t> calls = {};
+  std::size_t start = 0;
+  std::size_t end = 0;
 };
 
-class Decoder final : public Operands {
+// All the recursive functions that one call leads to. Their code follows that call, so lanes meet
+// again after it as they do after a loop.
+struct Recursion {
+  RegisterIndex stack_used = kSink;
+  std::deque<Subroutine> subroutines = {};
+};
+
+class Decoder {
  public:
   Decoder(const ptx::Module& module, const AddressOf& address_of)
-      : module_(module), address_of_(address_of) {}
+      : module_(module), calls_(module), symbols_(module, address_of, kernel_) {}
 
   Kernel kernel(const ptx::Function& entry) {
     kernel_.name = entry.name;
     kernel_.places = module_.places;
     kernel_.most_threads = entry.most_threads;
-    Frame frame{entry, {}};
+    Frame frame{entry};
     for (const Variable& parameter : entry.parameters) {
       const std::size_t offset = place_after(kernel_.parameter_bytes, parameter);
       kernel_.parameters.push_back({offset, parameter.bytes()});
-      frame.parameters[parameter.name] = window(Space::parameter) + offset;
+      frame.parameters[parameter.name].offset = window(Space::parameter) + offset;
     }
     expand(frame);
-    kernel_.instructions.push_back({.flow = Flow::exit});
+    code_.push_back({.flow = Flow::exit});
     if (kernel_.local_bytes > kMostLocalBytes || kernel_.parameter_bytes > kMostParameterBytes) {
       throw Unsupported("room for this many local variables or parameters");
     }
-    kernel_.local_bytes = (kernel_.local_bytes + 15) / 16 * 16;
+    // A stack needs local memory to grow from.
+    kernel_.local_bytes =
+        aligned_for_frames(kernel_.local_bytes + (kernel_.stack_frames.empty() ? 0 : 1));
     analyse(kernel_);
     return std::move(kernel_);
   }
 
-  RegisterIndex result(const Operand& operand) override {
-    if (operand.name == "_") return kSink;
-    const Variable* variable = find_variable(operand.name);
-    if (operand.form != Operand::Form::name || variable == nullptr || variable->space != "reg") {
-      throw Unsupported("'{}' as a result", operand.name);
-    }
-    const auto [entry, is_new] =
-        frame_->registers.emplace(std::pair(variable, operand.name), kernel_.registers);
-    if (is_new) ++kernel_.registers;
-    return entry->second;
-  }
-
-  RegisterIndex source(const Operand& operand, Type type) override {
-    if (operand.form == Operand::Form::group || operand.form == Operand::Form::address)
-      throw Unsupported("a list as a source");
-    if (operand.form != Operand::Form::name) return constant(literal_bits(operand, type));
-    if (const std::optional<std::uint64_t> address = symbol_address(operand.name))
-      return constant(*address + operand.value);
-    if (find_variable(operand.name) != nullptr) return result(operand);
-    const auto [entry, is_new] = specials_.emplace(find_special(operand.name), kernel_.registers);
-    if (is_new) kernel_.specials.emplace_back(kernel_.registers++, entry->first);
-    return entry->second;
-  }
-
  private:
-  RegisterIndex constant(std::uint64_t bits) {
-    const auto [entry, is_new] = constants_.emplace(bits, kernel_.registers);
-    if (is_new) kernel_.constants.emplace_back(kernel_.registers++, bits);
-    return entry->second;
-  }
-
-  template <class Find>
-  auto innermost(Find find) const {
-    for (std::size_t scope = frame_->scope;; scope = frame_->function.scopes[scope].parent) {
-      const auto* found = find(frame_->function.scopes[scope]);
-      if (found != nullptr || scope == 0) return found;
-    }
-  }
-
-  [[nodiscard]] const Variable* find_variable(const std::string& name) const {
-    const std::string_view family =
-        std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1);
-    const auto among = [&](const std::vector<Variable>& variables) {
-      const auto found = std::ranges::find_if(variables, [&](const Variable& variable) {
-        return variable.name == (variable.is_family ? family : name);
-      });
-      return found == variables.end() ? nullptr : &*found;
-    };
-    const Variable* found =
-        innermost([&](const ptx::Scope& scope) { return among(scope.variables); });
-    return found != nullptr ? found : among(module_.variables);
-  }
-
-  std::optional<std::uint64_t> symbol_address(const std::string& name) {
-    if (const auto found = frame_->parameters.find(name); found != frame_->parameters.end())
-      return found->second;
-    const Variable* variable = find_variable(name);
-    if (variable == nullptr || variable->space == "reg") return std::nullopt;
-    if (variable->space == "global" || variable->space == "const") return address_of_(*variable);
-    if (variable->space == "shared") return shared_address(shared_slot(*variable));
-    const auto [entry, is_new] = frame_->addresses.emplace(variable, 0);
-    // A call's parameters live in local memory, and are reached as a kernel's are.
-    if (is_new)
-      entry->second = place_after(kernel_.local_bytes, *variable) +
-                      (variable->space == "param" ? window(Space::local) : 0);
-    return entry->second;
-  }
-
-  std::size_t shared_slot(const Variable& variable) {
-    if (variable.elements == 0) return 0;
-    if (kernel_.shared.size() == kMostSharedVariables)
-      throw Unsupported("room for this many shared variables");
-    const auto [entry, is_new] = shared_slots_.emplace(&variable, kernel_.shared.size());
-    if (is_new) {
-      kernel_.shared.push_back(
-          {fmt::format("shared `{}`", plain_name(variable.name)), variable.bytes()});
-      place_after(kernel_.static_shared_bytes, variable);
-    }
-    return entry->second;
-  }
+  using Jumps = std::vector<std::pair<std::size_t, std::size_t>>;  // Instruction to statement.
 
   void expand(Frame& frame) {
-    std::vector<Instruction>& code = kernel_.instructions;
-    std::vector<std::uint32_t> starts;
-    std::vector<std::pair<std::size_t, std::size_t>> jumps;  // From an instruction to a statement.
+    std::vector<std::size_t> starts;
+    Jumps jumps;
     for (const ptx::Statement& statement : frame.function.statements) {
-      frame_ = &frame;
-      frame.scope = statement.scope;
-      starts.push_back(static_cast<std::uint32_t>(code.size()));
+      starts.push_back(code_.size());
       Instruction instruction{.place = statement.place != 0 ? statement.place : frame.caller_place};
+      symbols_.look_from(frame, statement.scope, instruction.place);
       try {
-        if (const std::optional<std::size_t> target = emit(statement, instruction))
-          jumps.emplace_back(code.size() - 1, *target);
+        emit(frame.function, statement, instruction, jumps);
       } catch (const Unsupported& lack) {
         kernel_.lacks.emplace_back(lack.what());
-        code.push_back(unsupported(instruction, kernel_.lacks.size() - 1));
+        code_.push_back(unsupported(instruction, kernel_.lacks.size() - 1));
       }
     }
-    starts.push_back(static_cast<std::uint32_t>(code.size()));
-    for (const auto& [from, to] : jumps) code[from].mode = starts[to];
+    starts.push_back(code_.size());
+    for (const auto& [from, to] : jumps) aim(from, starts[to]);
   }
 
-  // Returns the statement that it jumps to, if it is a jump.
-  std::optional<std::size_t> emit(const ptx::Statement& statement, Instruction& instruction) {
+  void emit(const ptx::Function& function, const ptx::Statement& statement,
+            Instruction& instruction, Jumps& jumps) {
     if (statement.guard) {
-      instruction.guard = result(*statement.guard);
+      instruction.guard = symbols_.result(*statement.guard);
       instruction.guard_negated = statement.guard->negated;
     }
-    const std::string_view opcode =
-        std::string_view(statement.opcode).substr(0, statement.opcode.find('.'));
     kernel_.needs_sm_80 |= is_new_in_sm_80(statement.opcode);
-    std::optional<std::size_t> target;
-    if (opcode == "call") {
-      emit_call(statement, instruction);
-      return target;
-    }
-    if (opcode == "bra" || opcode == "ret") {
-      target = opcode == "ret" ? frame_->function.statements.size() : find_label(statement);
+    const auto labelled = [&](const std::vector<Operand>& operands, std::size_t i) {
+      const std::string name = i < operands.size() ? operands[i].name : "";
+      const std::optional<std::size_t> found = function.find_label(name, statement.scope);
+      if (!found) throw Unsupported("the label '{}'", name);
+      return *found;
+    };
+    const std::string_view operation = statement.operation();
+    if (operation == "call") {
+      emit_call(function, statement, instruction.place);
+    } else if (operation == "bra" || operation == "ret") {
+      jumps.emplace_back(code_.size(), operation == "ret" ? function.statements.size()
+                                                          : labelled(statement.operands, 0));
       instruction.flow = Flow::branch;
-    } else {
-      decode_instruction(statement, *this, instruction);
+      code_.push_back(instruction);
+    } else if (operation == "brx") {
+      const std::size_t list = labelled(statement.operands, 1);
+      if (statement.guard || list == function.statements.size())
+        throw Unsupported("this form of jump");
+      const std::vector<Operand>& targets = function.statements[list].operands;
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        const std::size_t target = labelled(targets, i);
+        jumps.emplace_back(jump_if("setp.eq.u32", statement.operands[0], i, instruction.place),
+                           target);
+      }
+    } else if (statement.opcode != ".branchtargets") {
+      decode_instruction(statement, symbols_, instruction);
+      code_.push_back(instruction);
     }
-    kernel_.instructions.push_back(instruction);
-    return target;
   }
 
-  [[nodiscard]] std::size_t find_label(const ptx::Statement& statement) const {
-    const std::string name = statement.operands.empty() ? "" : statement.operands[0].name;
-    const std::size_t* found = innermost([&](const ptx::Scope& scope) {
-      return scope.labels.contains(name) ? &scope.labels.at(name) : nullptr;
-    });
-    if (found == nullptr) throw Unsupported("the label '{}'", name);
-    return *found;
+  // These two return the index of a branch that is yet to be aimed.
+  std::size_t jump(std::uint16_t place, RegisterIndex guard = kNoGuard) {
+    code_.push_back({.guard = guard, .flow = Flow::branch, .place = place});
+    return code_.size() - 1;
   }
 
-  void emit_call(const ptx::Statement& statement, Instruction instruction) {
-    const auto callee = std::ranges::find(statement.operands, Operand::Form::name, &Operand::form);
-    if (callee == statement.operands.end() || statement.guard)
-      throw Unsupported("this form of call");
-    std::vector<std::uint64_t> addresses;  // Of the results, then of the arguments.
-    for (const Operand& list : statement.operands) {
+  std::size_t jump_if(const std::string& comparison, const Operand& operand, std::uint64_t value,
+                      std::uint16_t place) {
+    const RegisterIndex holds = symbols_.new_register();
+    symbols_.append(comparison, {resolved(holds), operand, {.value = value}}, {.place = place});
+    return jump(place, holds);
+  }
+
+  void aim(std::size_t branch, std::size_t target) {
+    code_[branch].mode = static_cast<std::uint32_t>(target);
+  }
+
+  void emit_call(const ptx::Function& caller, const ptx::Statement& call, std::uint16_t place) {
+    const Operand* callee = ptx::callee_of(call);
+    if (callee == nullptr || call.guard) throw Unsupported("this form of call");
+    if (code_.size() > kMostInstructions) throw Unsupported("room for this many calls");
+    std::vector<Address> addresses;  // Of the results, then of the arguments.
+    for (const Operand& list : call.operands) {
       for (const Operand& part : list.parts)
-        addresses.push_back(symbol_address(part.name).value_or(0));
+        addresses.push_back(symbols_.address_of(part.name).value_or(Address{}));
     }
-    const auto defined = module_.functions.find(callee->name);
-    if (defined == module_.functions.end()) {
-      instruction.run = find_library_call(callee->name, addresses.size());
-      for (const std::uint64_t address : addresses)
-        instruction.operands.at(instruction.count++) = constant(address);
-      kernel_.instructions.push_back(instruction);
-      return;
+    const ptx::CallGraph::Functions targets = calls_.targets(caller, call);
+    if (symbols_.find_variable(callee->name) != nullptr) {
+      call_one_of(targets, symbols_.result(*callee), addresses, place);
+    } else if (!targets.empty()) {
+      call_function(*targets.front(), addresses, place);
+    } else {
+      Instruction instruction = library_call(callee->name, addresses.size());
+      instruction.place = place;
+      for (const Address address : addresses)
+        instruction.operands.at(instruction.count++) = symbols_.holding(address);
+      code_.push_back(instruction);
     }
-    const ptx::Function& function = defined->second;
-    if (frame_->depth == kDeepestCall || kernel_.instructions.size() > kMostInstructions)
-      throw Unsupported("recursion this deep");
-    if (addresses.size() != function.results.size() + function.parameters.size())
-      throw Unsupported("this form of call");
-    Frame frame{function, {}, frame_->depth + 1, instruction.place};
+  }
+
+  // The pointer is compared with each function that it could point to.
+  void call_one_of(const ptx::CallGraph::Functions& targets, RegisterIndex pointer,
+                   const std::vector<Address>& addresses, std::uint16_t place) {
+    std::vector<std::size_t> returns;
+    for (const ptx::Function* target : targets) {
+      const std::size_t skip =
+          jump_if("setp.ne.u64", resolved(pointer), ptx::address_of_function(target->name), place);
+      call_function(*target, addresses, place);
+      returns.push_back(jump(place));
+      aim(skip, code_.size());
+    }
+    code_.push_back({.run = call_nothing, .operands = {pointer}, .count = 1, .place = place});
+    for (const std::size_t branch : returns) aim(branch, code_.size());
+  }
+
+  void call_function(const ptx::Function& function, const std::vector<Address>& addresses,
+                     std::uint16_t place) {
+    const std::vector<std::string> names = parameter_names(function);
+    if (addresses.size() != names.size()) throw Unsupported("this form of call");
+    if (!calls_.is_recursive(function)) {
+      Frame frame{function, place};
+      for (std::size_t i = 0; i < names.size(); ++i) frame.parameters[names[i]] = addresses[i];
+      expand(frame);
+    } else if (recursion_) {
+      call_subroutine(*recursion_, function, addresses, place);
+    } else {
+      Recursion& recursion = recursion_.emplace(Recursion{symbols_.new_register()});
+      assign(recursion.stack_used, {}, place);
+      call_subroutine(recursion, function, addresses, place);
+      const std::size_t done = jump(place);
+      // Each may add more.
+      for (std::size_t i = 0; i < recursion.subroutines.size(); ++i)
+        emit_body(recursion, recursion.subroutines[i]);
+      for (const Subroutine& subroutine : recursion.subroutines) connect(subroutine);
+      aim(done, code_.size());
+      recursion_.reset();
+    }
+  }
+
+  void assign(RegisterIndex to, Address address, std::uint16_t place) {
+    const Operand base = address.base == kSink ? Operand{} : resolved(address.base);
+    symbols_.append("add.u64", {resolved(to), base, {.value = address.offset}}, {.place = place});
+  }
+
+  Subroutine& subroutine_for(Recursion& recursion, const ptx::Function& function,
+                             std::uint16_t place) {
+    for (Subroutine& known : recursion.subroutines) {
+      if (&known.frame.function == &function) return known;
+    }
+    Frame frame{.function = function, .caller_place = place, .base = symbols_.new_register()};
+    for (const std::string& name : parameter_names(function))
+      frame.parameters[name].base = symbols_.new_register();
+    kernel_.stack_frames.emplace_back();
+    return recursion.subroutines.emplace_back(
+        Subroutine{std::move(frame), static_cast<std::uint32_t>(kernel_.stack_frames.size() - 1),
+                   symbols_.new_register()});
+  }
+
+  void call_subroutine(Recursion& recursion, const ptx::Function& function,
+                       std::vector<Address> addresses, std::uint16_t place) {
+    Subroutine& callee = subroutine_for(recursion, function, place);
+    // They may be reckoned from the very register that the call changes.
+    for (Address& address : addresses) {
+      const RegisterIndex copy = symbols_.new_register();
+      assign(copy, address, place);
+      address = {copy};
+    }
+    code_.push_back({.run = enter_function,
+                     .operands = {recursion.stack_used, callee.frame.base,
+                                  symbols_.constant(callee.calls.size())},
+                     .results = 2,
+                     .count = 3,
+                     .mode = callee.stack_frame,
+                     .place = place});
     auto address = addresses.begin();
-    for (const auto* list : {&function.results, &function.parameters}) {
-      for (const Variable& parameter : *list) frame.parameters[parameter.name] = *address++;
-    }
-    Frame* const caller = frame_;
+    for (const std::string& name : parameter_names(function))
+      assign(callee.frame.parameters[name].base, *address++, place);
+    callee.calls.push_back(jump(place));
+  }
+
+  void emit_body(const Recursion& recursion, Subroutine& subroutine) {
+    Frame& frame = subroutine.frame;
+    subroutine.start = code_.size();
     expand(frame);
-    frame_ = caller;
+    code_.push_back({.run = leave_function,
+                     .operands = {recursion.stack_used, subroutine.caller},
+                     .results = 2,
+                     .count = 2,
+                     .mode = subroutine.stack_frame,
+                     .place = frame.caller_place});
+    subroutine.end = jump(frame.caller_place);
+
+    StackFrame& stacked = kernel_.stack_frames[subroutine.stack_frame];
+    stacked.bytes = aligned_for_frames(std::max<std::size_t>(frame.stack_bytes, 1));
+    stacked.registers.push_back({frame.base});
+    for (const auto& [name, address] : frame.parameters)
+      stacked.registers.push_back({address.base});
+    for (const auto& [declared, index] : frame.registers)
+      stacked.registers.push_back({index, declared.first->is_predicate});
+  }
+
+  // Once all of its calls are known.
+  void connect(const Subroutine& subroutine) {
+    aim(subroutine.end, code_.size());
+    for (std::size_t i = subroutine.calls.size(); i-- > 0;) {
+      const std::size_t call = subroutine.calls[i];
+      const std::uint16_t place = code_[call].place;
+      aim(call, subroutine.start);
+      aim(i == 0 ? jump(place) : jump_if("setp.eq.u64", resolved(subroutine.caller), i, place),
+          call + 1);
+    }
   }
 
   const ptx::Module& module_;
-  const AddressOf& address_of_;
   Kernel kernel_;
-  Frame* frame_ = nullptr;
-  std::map<std::uint64_t, RegisterIndex> constants_;
-  std::map<Special, RegisterIndex> specials_;
-  std::map<const Variable*, std::size_t> shared_slots_;
+  std::vector<Instruction>& code_ = kernel_.instructions;
+  ptx::CallGraph calls_;
+  Symbols symbols_;
+  std::optional<Recursion> recursion_;
 };
 
 }  // namespace

@@ -13,7 +13,8 @@ namespace histeq::simulator {
 // Gives the address of a module's global or constant variable.
 using AddressOf = std::function<std::uint64_t(const ptx::Variable&)>;
 
-// Calls are inlined. What cannot be decoded is reported only if a thread gets there.
+// Calls are inlined, unless they recur. What cannot be decoded is reported only if a thread gets
+// there.
 Kernel decode(const ptx::Module& module, const ptx::Function& entry, const AddressOf& address_of);
 
 // Orders the basic blocks, finds the loops, and sees what each loaded value is used for.

@@ -112,6 +112,7 @@ class Parser {
     Variable variable;
     const std::string_view space = tokens_.take_word().substr(1);
     variable.space = space.substr(0, space.find('.'));
+    variable.is_predicate = space.ends_with(".pred") || tokens_.peek() == ".pred";
     std::size_t vector = 1;
     while (tokens_.peek().starts_with('.')) {
       const std::string_view word = tokens_.take();
@@ -236,8 +237,7 @@ class Parser {
     if (tokens_.accept(end)) return list;
     do {
       list.push_back(operand(depth));
-      if (tokens_.accept("|"))
-        list.back() = {.form = Operand::Form::group, .parts = {list.back(), operand(depth)}};
+      if (tokens_.accept("|")) list.back() = group({list.back(), operand(depth)});
     } while (tokens_.accept(","));
     tokens_.expect(end);
     return list;
@@ -245,10 +245,8 @@ class Parser {
 
   Operand operand(unsigned depth = 0) {
     if (depth > kDeepestNesting) tokens_.fail("an operand");
-    if (tokens_.accept("{"))
-      return {.form = Operand::Form::group, .parts = operands("}", depth + 1)};
-    if (tokens_.accept("("))
-      return {.form = Operand::Form::group, .parts = operands(")", depth + 1)};
+    if (tokens_.accept("{")) return group(operands("}", depth + 1));
+    if (tokens_.accept("(")) return group(operands(")", depth + 1));
     if (tokens_.accept("["))
       return {.form = Operand::Form::address, .parts = operands("]", depth + 1)};
     if (tokens_.peek() == "-" ||

@@ -20,15 +20,30 @@ struct Operand {
     integer,  // In `value`, as are the bits of the two below.
     f32,
     f64,
-    group,    // {a, b}, (a, b) or a|b.
-    address,  // [a + 4], or [texture, {x, y}].
+    group,     // {a, b}, (a, b) or a|b.
+    address,   // [a + 4], or [texture, {x, y}].
+    resolved,  // The register `index`, in a statement that the decoder makes up.
   };
   Form form = Form::integer;
   std::string name = {};
   std::uint64_t value = 0;
   bool negated = false;
   std::vector<Operand> parts = {};
+  std::uint32_t index = 0;
 };
+
+inline Operand named(std::string name) { return {Operand::Form::name, std::move(name)}; }
+inline Operand sink() { return named("_"); }
+inline Operand resolved(std::uint32_t index) {
+  return {.form = Operand::Form::resolved, .index = index};
+}
+inline Operand group(std::vector<Operand> parts) {
+  return {.form = Operand::Form::group, .parts = std::move(parts)};
+}
+inline Operand address(Operand base, std::uint64_t offset = 0) {
+  base.value = offset;
+  return {.form = Operand::Form::address, .parts = {std::move(base)}};
+}
 
 struct Variable {
   std::string space;  // reg, param, local, shared, const or global.
@@ -38,9 +53,12 @@ struct Variable {
   std::size_t alignment = 1;
   bool is_family = false;  // %r<8>, which declares %r0 to %r7.
   std::vector<Operand> initial;
+  bool is_predicate = false;
 
   [[nodiscard]] std::size_t bytes() const { return element_bytes * elements; }
 };
+
+const Variable* find_among(const std::vector<Variable>& variables, std::string_view name);
 
 // A pair of braces.
 struct Scope {
@@ -55,6 +73,11 @@ struct Statement {
   std::optional<Operand> guard;
   std::size_t scope = 0;
   std::uint16_t place = 0;  // In Module::places.
+
+  // The opcode without its modifiers.
+  [[nodiscard]] std::string_view operation() const {
+    return std::string_view(opcode).substr(0, opcode.find('.'));
+  }
 };
 
 struct Function {
@@ -64,6 +87,11 @@ struct Function {
   std::vector<Scope> scopes;  // Empty for a declaration.
   std::vector<Statement> statements;
   std::uint64_t most_threads = 1024;
+
+  // Both look in `scope`, and then in those around it.
+  [[nodiscard]] const Variable* find_variable(std::string_view wanted, std::size_t scope) const;
+  [[nodiscard]] std::optional<std::size_t> find_label(const std::string& label,
+                                                      std::size_t scope) const;
 };
 
 struct Module {

@@ -37,6 +37,7 @@ void reset_device(Runtime& state) {
   state.wait_for_all();
   for (const auto& [handle, stream] : state.streams) stream->capture = nullptr;
   release_all(state, Resource::texture, cudaDestroyTextureObject);
+  release_all(state, Resource::surface, cudaDestroySurfaceObject);
   release_all(state, Resource::executable_graph, cudaGraphExecDestroy);
   release_all(state, Resource::graph, cudaGraphDestroy);
   release_all(state, Resource::event, cudaEventDestroy);
@@ -46,6 +47,7 @@ void reset_device(Runtime& state) {
   release_all(state, Resource::pinned_memory, cudaFreeHost);
   release_all(state, Resource::registration, cudaHostUnregister);
   forget_pools();
+  state.device.world.heap.reset(state.device.world.memory);
   state.device.reset_variables();
   state.settings = {};
 }
@@ -101,6 +103,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit name, std::size_t value) {
     require(name != cudaLimitStackSize || value <= std::size_t{512} << 10,
             "A thread's stack has at most 512 KB.");
     limit_named(state, name) = value;
+    if (name == cudaLimitMallocHeapSize) state.device.limit_heap(value);
   });
 }
 

@@ -11,15 +11,16 @@ struct Words {
   const char* release;
 };
 
-constexpr std::array<Words, 9> kWords{{{"device memory", "cudaFree"},
-                                       {"pinned memory", "cudaFreeHost"},
-                                       {"managed memory", "cudaFree"},
-                                       {"registration", "cudaHostUnregister"},
-                                       {"stream", "cudaStreamDestroy"},
-                                       {"event", "cudaEventDestroy"},
-                                       {"texture object", "cudaDestroyTextureObject"},
-                                       {"graph", "cudaGraphDestroy"},
-                                       {"executable graph", "cudaGraphExecDestroy"}}};
+constexpr std::array<Words, 10> kWords{{{"device memory", "cudaFree"},
+                                        {"pinned memory", "cudaFreeHost"},
+                                        {"managed memory", "cudaFree"},
+                                        {"registration", "cudaHostUnregister"},
+                                        {"stream", "cudaStreamDestroy"},
+                                        {"event", "cudaEventDestroy"},
+                                        {"texture object", "cudaDestroyTextureObject"},
+                                        {"surface object", "cudaDestroySurfaceObject"},
+                                        {"graph", "cudaGraphDestroy"},
+                                        {"executable graph", "cudaGraphExecDestroy"}}};
 
 bool is_memory(Resource type) { return type <= Resource::registration; }
 

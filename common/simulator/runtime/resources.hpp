@@ -15,6 +15,7 @@ enum class Resource : std::uint8_t {
   stream,
   event,
   texture,
+  surface,
   graph,
   executable_graph,
 };

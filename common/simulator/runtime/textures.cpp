@@ -1,46 +1,20 @@
-// Texture objects over linear memory, pitched memory and arrays.
-#include "common/simulator/runtime/runtime.hpp"
-
-/// @cond
-// An array is pitched memory here.
-struct cudaArray {
-  void* memory;
-  std::size_t pitch;
-  std::size_t width;
-  std::size_t height;
-  cudaChannelFormatDesc format;
-};
-/// @endcond
+// Texture objects over linear memory, pitched memory and arrays, and surface objects over arrays.
+#include "common/simulator/runtime/arrays.hpp"
 
 namespace histeq::simulator {
 namespace {
 
-Texture with_format(const cudaChannelFormatDesc& format) {
-  Texture texture;
-  texture.channel_bytes = format.x / 8;
-  for (const int bits : {format.x, format.y, format.z, format.w})
-    texture.channels += bits != 0 ? 1 : 0;
-  require(std::has_single_bit(texture.channel_bytes) && texture.channel_bytes <= 4 &&
-              texture.channels != 3,
-          "A texture's format has 1, 2 or 4 channels of 8, 16 or 32 bits. "
-          "cudaCreateChannelDesc<T>() gives that of a type.",
-          cudaErrorInvalidChannelDescriptor);
-  if (format.f > cudaChannelFormatKindFloat ||
-      (format.f == cudaChannelFormatKindFloat && format.x != 32))
-    throw Unsupported("this format of texture");
-  texture.format = static_cast<Texture::Format>(format.f);
-  return texture;
-}
-
-Texture over(const cudaArray& rows) {
-  Texture texture = with_format(rows.format);
-  texture.address = address_of(rows.memory);
-  texture.sides = {static_cast<std::int64_t>(rows.width), static_cast<std::int64_t>(rows.height)};
-  texture.pitch = rows.pitch;
-  require(rows.memory != nullptr && rows.width > 0 && rows.height > 0,
+Texture over(const cudaArray& array) {
+  Texture texture = with_format(array.format);
+  texture.address = address_of(array.memory);
+  texture.sides = {static_cast<std::int64_t>(array.extent.width),
+                   static_cast<std::int64_t>(array.rows()),
+                   static_cast<std::int64_t>(array.slices())};
+  texture.pitch = array.pitch;
+  require(array.memory != nullptr && array.extent.width > 0,
           "The texture's pointer is null, or its size is 0.");
   require(texture.address % Limits::kTextureAlignment == 0 &&
-              rows.pitch % Limits::kTexturePitchAlignment == 0,
+              array.pitch % Limits::kTexturePitchAlignment == 0,
           "A texture's memory must start at a multiple of 512, and its pitch be a multiple of 32.");
   return texture;
 }
@@ -51,20 +25,45 @@ Texture over(const cudaResourceDesc& resource) {
   switch (resource.resType) {
     case cudaResourceTypeArray:
       require(resource.res.array.array != nullptr, "The array is null. Is resType the right one?");
-      return over(*resource.res.array.array);
+      return over(array_of(resource.res.array.array));
     case cudaResourceTypeLinear:
-      return over({linear.devPtr, 0, linear.sizeInBytes / with_format(linear.desc).texel_bytes(), 1,
+      return over({linear.devPtr,
+                   0,
+                   {linear.sizeInBytes / with_format(linear.desc).texel_bytes(), 0, 0},
                    linear.desc});
     case cudaResourceTypePitch2D:
+      require(pitched.height > 0, "The texture's height is 0.");
       return over(
-          {pitched.devPtr, pitched.pitchInBytes, pitched.width, pitched.height, pitched.desc});
+          {pitched.devPtr, pitched.pitchInBytes, {pitched.width, pitched.height, 0}, pitched.desc});
     default:
       throw Unsupported("mipmapped textures");
   }
 }
 
-void* place_in(cudaArray_t array, std::size_t x_bytes, std::size_t y) {
-  return static_cast<std::uint8_t*>(array->memory) + y * array->pitch + x_bytes;
+struct Description {
+  cudaResourceDesc resource;
+  cudaTextureDesc reading;
+};
+
+// What each object was made from. Never destroyed, as the runtime is not.
+std::map<std::uint64_t, Description>& descriptions() {
+  static auto* const made = new std::map<std::uint64_t, Description>;
+  return *made;
+}
+
+const Description& description_of(const Runtime& state, Resource type, std::uint64_t handle) {
+  require(state.resources.has(type, handle),
+          "That object was never created, or has been destroyed.");
+  return descriptions().at(handle);
+}
+
+cudaError_t destroy_object(Resource type, std::uint64_t handle) {
+  return guarded([&](Runtime& state) {
+    if (!state.resources.has(type, handle)) return;
+    state.device.remove_texture(handle);
+    state.resources.remove(type, handle);
+    descriptions().erase(handle);
+  });
 }
 
 }  // namespace
@@ -72,11 +71,6 @@ void* place_in(cudaArray_t array, std::size_t x_bytes, std::size_t y) {
 
 using namespace histeq::simulator;
 using std::size_t;
-
-cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
-                                            cudaChannelFormatKind kind) {
-  return {x, y, z, w, kind};
-}
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* reading,
@@ -97,7 +91,12 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResou
                 texture.format == Texture::Format::floating,
             "A texture that gives integers cannot be filtered. Use cudaFilterModePoint.",
             cudaErrorInvalidFilterSetting);
-    for (size_t axis = 0; axis < 2; ++axis) {
+    if (reading->sRGB != 0) throw Unsupported("textures that convert from sRGB");
+    if (reading->seamlessCubemap != 0 && texture.interpolates)
+      throw Unsupported("filtering across the edges of a cubemap");
+    if (resource->resType != cudaResourceTypeLinear)
+      texture.border = std::bit_cast<Texture::Texel>(reading->borderColor);
+    for (size_t axis = 0; axis < texture.edges.size(); ++axis) {
       // Wrapping and mirroring need normalized coordinates, and clamp without them.
       const auto edge = static_cast<Texture::Edge>(reading->addressMode[axis]);
       texture.edges[axis] =
@@ -105,39 +104,48 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResou
     }
     *handle = state.device.add_texture(texture);
     state.hold(Resource::texture, *handle);
+    descriptions()[*handle] = {*resource, *reading};
   });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) {
+  return destroy_object(Resource::texture, handle);
+}
+
+cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource,
+                                             cudaTextureObject_t handle) {
   return guarded([&](Runtime& state) {
-    state.device.remove_texture(handle);
-    state.resources.remove(Resource::texture, handle);
+    *resource = description_of(state, Resource::texture, handle).resource;
   });
 }
 
-cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width,
-                            size_t height, unsigned /*flags*/) {
-  cudaArray rows{nullptr, 0, width, std::max<size_t>(height, 1), *format};
-  const cudaError_t error =
-      cudaMallocPitch(&rows.memory, &rows.pitch,
-                      width * (format->x + format->y + format->z + format->w) / 8, rows.height);
-  if (error == cudaSuccess) *array = new cudaArray(rows);
-  return error;
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* reading, cudaTextureObject_t handle) {
+  return guarded(
+      [&](Runtime& state) { *reading = description_of(state, Resource::texture, handle).reading; });
 }
 
-cudaError_t cudaFreeArray(cudaArray_t array) {
-  const std::unique_ptr<cudaArray> owned(array);
-  return cudaFree(owned ? owned->memory : nullptr);
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* handle, const cudaResourceDesc* resource) {
+  return guarded([&](Runtime& state) {
+    state.refuse_during_capture();
+    require(resource != nullptr, "The description is null.");
+    require(resource->resType == cudaResourceTypeArray,
+            "A surface is made from an array, so resType must be cudaResourceTypeArray.",
+            cudaErrorInvalidChannelDescriptor);
+    Texture surface = over(*resource);
+    surface.is_surface = true;
+    *handle = state.device.add_texture(surface);
+    state.hold(Resource::surface, *handle);
+    descriptions()[*handle] = {*resource, {}};
+  });
 }
 
-cudaError_t cudaMemcpy2DToArray(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
-                                size_t pitch, size_t width, size_t height, cudaMemcpyKind kind) {
-  return cudaMemcpy2D(place_in(array, x_bytes, y), array->pitch, from, pitch, width, height, kind);
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) {
+  return destroy_object(Resource::surface, handle);
 }
 
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t x_bytes, size_t y, const void* from,
-                                     size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
-                                     cudaStream_t stream) {
-  return cudaMemcpy2DAsync(place_in(array, x_bytes, y), array->pitch, from, pitch, width, height,
-                           kind, stream);
+cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource,
+                                             cudaSurfaceObject_t handle) {
+  return guarded([&](Runtime& state) {
+    *resource = description_of(state, Resource::surface, handle).resource;
+  });
 }
