@@ -51,7 +51,9 @@ cudaError_t guarded(const std::function<void(Runtime&)>& body) {
     state.unsupported = "the memory for this";
     last_error = state.sticky_error = cudaErrorNotSupported;
   } catch (const Fault&) {
-    last_error = state.sticky_error = cudaErrorLaunchFailure;
+    const bool is_assertion =
+        state.is_whole_program() && state.device.world.findings.has(FindingType::failed_assertion);
+    last_error = state.sticky_error = is_assertion ? cudaErrorAssert : cudaErrorLaunchFailure;
   } catch (const Unsupported& lack) {
     state.unsupported = lack.what();
     last_error = state.sticky_error = cudaErrorNotSupported;
