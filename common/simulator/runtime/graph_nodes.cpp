@@ -45,8 +45,8 @@ Recipe kernel_node(const cudaKernelNodeParams* parameters) {
 Recipe copy_node(const cudaMemcpy3DParms* parameters) {
   return [=](Runtime& state) {
     const cudaMemcpy3DParms& copy = given(parameters);
-    Task task = like_call(cudaGraphNodeTypeMemcpy, [&](cudaStream_t) -> cudaError_t {
-      throw Unsupported("3-D copies");
+    Task task = like_call(cudaGraphNodeTypeMemcpy, [&](cudaStream_t stream) {
+      return cudaMemcpy3DAsync(&copy, stream);
     })(state);
     task.copy = copy;
     return task;

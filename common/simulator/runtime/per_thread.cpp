@@ -1,6 +1,10 @@
 // Code that is compiled for a default stream per thread calls the runtime under other names.
 #include "common/simulator/runtime/runtime.hpp"
 
+// Some of the array copies are deprecated.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 namespace histeq::simulator {
 namespace {
 
@@ -29,15 +33,18 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
 #define HISTEQ_TAKES_STREAM(name) HISTEQ_TWIN(name, _ptsz)
 #define HISTEQ_BOTH_FORMS(name) HISTEQ_ON_DEFAULT_STREAM(name) HISTEQ_TAKES_STREAM(name##Async)
 
-// Some of the array copies are deprecated.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 // clang-format off
 HISTEQ_BOTH_FORMS(cudaMemcpy)
 HISTEQ_BOTH_FORMS(cudaMemcpy2D)
 HISTEQ_BOTH_FORMS(cudaMemcpyToSymbol)
 HISTEQ_BOTH_FORMS(cudaMemcpyFromSymbol)
+HISTEQ_BOTH_FORMS(cudaMemcpy3D)
+HISTEQ_BOTH_FORMS(cudaMemcpyToArray)
+HISTEQ_BOTH_FORMS(cudaMemcpyFromArray)
 HISTEQ_BOTH_FORMS(cudaMemcpy2DToArray)
+HISTEQ_BOTH_FORMS(cudaMemcpy2DFromArray)
+HISTEQ_ON_DEFAULT_STREAM(cudaMemcpyArrayToArray)
+HISTEQ_ON_DEFAULT_STREAM(cudaMemcpy2DArrayToArray)
 HISTEQ_BOTH_FORMS(cudaMemset)
 HISTEQ_BOTH_FORMS(cudaMemset2D)
 HISTEQ_BOTH_FORMS(cudaMemset3D)
