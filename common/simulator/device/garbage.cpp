@@ -1,6 +1,7 @@
 // Garbage that reaches the host. A whole program has no outputs to be named, so these stand for
 // them.
 #include <algorithm>
+#include <cstring>
 
 #include "common/simulator/device/device.hpp"
 
@@ -10,11 +11,16 @@ namespace {
 // A shorter run may be the padding of a struct.
 constexpr std::size_t kShortestRun = 8;
 
-bool is_derived(Origin origin) { return origin > kNeverWritten; }
+// The usual case. Comparing the bytes with their neighbours is far quicker than a loop.
+bool is_all_defined(std::span<const Origin> origins) {
+  return origins.front() == kDefined &&
+         std::memcmp(origins.data(), origins.data() + 1, origins.size() - 1) == 0;
+}
 
 void blame_derived(Findings& findings, std::span<const Origin> origins, const Place& where,
                    std::string_view consequence) {
-  const auto garbage = std::ranges::find_if(origins, is_derived);
+  const auto garbage =
+      std::ranges::find_if(origins, [](Origin origin) { return origin > kNeverWritten; });
   if (garbage != origins.end()) findings.blame(*garbage, where, consequence);
 }
 
@@ -35,6 +41,10 @@ void check_download(Findings& findings, const Region& source, const Work& copy) 
   bool is_all_unwritten = true;
   for (std::size_t y = 0; y < rows.height; ++y) {
     const std::span row(&source.origins[rows.address - source.base + y * rows.pitch], rows.width);
+    if (is_all_defined(row)) {
+      is_all_unwritten = false;
+      continue;
+    }
     blame_derived(findings, row, copy.place, "is copied to the host");
     const std::span<const Origin> run = unwritten_run(row, std::min(kShortestRun, rows.width));
     is_all_unwritten = is_all_unwritten && run.size() == rows.width;
@@ -58,7 +68,8 @@ void check_download(Findings& findings, const Region& source, const Work& copy) 
 void check_mapped_memory(World& world, const Place& launch) {
   world.memory.for_each([&](Region& region) {
     if (!region.on_host || region.origins.empty()) return;
-    blame_derived(world.findings, region.origins, launch, "ends up in " + region.name);
+    if (!is_all_defined(region.origins))
+      blame_derived(world.findings, region.origins, launch, "ends up in " + region.name);
     region.origins.clear();
   });
 }

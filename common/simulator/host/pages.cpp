@@ -16,7 +16,7 @@ namespace {
 // These bound what watching costs a correct program. Past them, a missing wait may go unseen.
 constexpr std::size_t kMostOpenedPages = 512;
 constexpr std::size_t kMostTouches = 4096;
-constexpr std::uint64_t kMostProtectedPages = std::uint64_t{1} << 26;
+constexpr std::uint64_t kMostProtectedPages = std::uint64_t{1} << 23;
 constexpr std::uint64_t kPagesPerCall = 256;  // What the call itself costs, in pages.
 
 thread_local bool holds_pages_lock = false;
