@@ -191,7 +191,11 @@ class RandomLaunch {
     ++grid_.now;
     check_races(warp, instruction, Request::of_lane(at_.lane, {memory_, made.offset}, made.bytes),
                 made.is(kSilent) ? kAllLanes : 0);
-    return {world_.findings.size() > 0, slow_.access(made)};
+    const bool is_found = world_.findings.size() > 0;
+    // A store stands in for what came before it, so a store of the same value may miss that.
+    const bool may_be_missed = has_stored_ && made.is(kSilent);
+    has_stored_ |= (made.traits & ~kConstant) == kWrites;
+    return {is_found, slow_.access(made) && (is_found || !may_be_missed)};
   }
 
   std::mt19937 random_;
@@ -206,6 +210,7 @@ class RandomLaunch {
   std::array<Traits, 4> traits_{};
   unsigned first_block_ = 0;  // Those before it have ended.
   Thread at_;
+  bool has_stored_ = false;
   SlowChecker slow_;
 };
 

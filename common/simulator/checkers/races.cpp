@@ -106,7 +106,8 @@ class WordAccess {
     // A ticket shows the atomics that came before it, so whatever follows it follows those too.
     const bool observes =
         is_alike && instruction_ != nullptr && instruction_->acquires && (traits & kWrites) != 0;
-    const bool stands_in = is_alike || is_plain_store(mine_.traits);
+    const bool stands_in = is_alike || mine_.traits == kWrites ||
+                           (is_plain_store(mine_.traits) && (traits & kWrites) == 0);
     for (Link* link = &first; *link != kNone;) {
       Record& earlier = shadow_[*link];
       // With nothing to check, only this warp's latest records are worth tidying.
