@@ -25,7 +25,7 @@ constexpr std::array kPages{"adding-a-lab.md", "architecture.md", "arithmetic.md
                             "commands.md",     "decisions.md",    "equalize.md",   "gradebooks.md",
                             "grading.md",      "hand-ins.md",     "installing.md", "instructors.md",
                             "library.md",      "platforms.md",    "report.md",     "results.md",
-                            "simulator.md",    "students.md"};
+                            "run.md",          "simulator.md",    "students.md"};
 
 bool is_leftover(const fs::path& file) {
   const std::string name = file.filename();

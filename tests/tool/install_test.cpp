@@ -47,6 +47,10 @@ TEST(Installed, TheRunnerMayBeMovedAndUsesItsOwnKitWithoutWritingToIt) {
   const Finished checked = histeq({"check", "01/table", "--solutions"});
   EXPECT_TRUE(checked.succeeded) << checked.output;
   EXPECT_TRUE(fs::exists(folder / "cache/histeq/stages"));
+  write_file(folder / "five.cu", R"(#include <cstdio>
+    __global__ void show() { printf("%d", 5); }
+    int main() { show<<<1, 1>>>(); })");
+  EXPECT_EQ(histeq({"run", "five.cu"}).output, "5");
   write_file(folder / "class/ann/table.cu", read_file(stage_named("01/table").file(true)));
   EXPECT_TRUE(histeq({"grade", "class", "--lab", "01", "-o", "grades"}).succeeded);
   EXPECT_THAT(read_file(folder / "grades/grades.csv"), HasSubstr(",passed,"));
