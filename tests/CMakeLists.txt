@@ -7,7 +7,7 @@ add_dependencies(histeq_test_support histeq)
 
 add_executable(histeq-tests
   command_test.cpp image_test.cpp manifest_test.cpp ptx_test.cpp reference_test.cpp
-  own_lab_test.cpp stage_test.cpp student_test.cpp transfers_test.cpp)
+  independence_test.cpp own_lab_test.cpp stage_test.cpp student_test.cpp transfers_test.cpp)
 target_include_directories(histeq-tests SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
 target_link_libraries(histeq-tests PRIVATE histeq_test_support histeq_simulator rapidcheck
   nlohmann_json::nlohmann_json "${OPENCV_IMGPROC}" "${OPENCV_CORE}")

@@ -1,6 +1,4 @@
 // A panorama stitcher that is slower on a GPU than on a CPU, and wrong at the seams.
-//
-// The task is in labs/11_compositor/README.md. Begin with: ./histeq check 11/launch_shape
 #include <histeq/lab.cuh>
 
 using histeq::MapEntry;

@@ -142,7 +142,7 @@ std::vector<fs::path> peer_files(const Kind& kind);
 /// `peer/NAME` for each of those.
 std::vector<Scenario> peer_scenarios(const Kind& kind);
 
-/// Stages of `steps` in a row, on a job that has a step for each. See Scenario::whole_of.
+/// Stages of `steps` in a row, on a job that has a step for each. Together they do `whole_of`.
 Scenario whole_scenario(std::span<const std::string_view> steps, const char* whole_of,
                         Job (*make)(const Case&));
 

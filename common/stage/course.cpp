@@ -118,7 +118,7 @@ std::vector<Lab> select_labs(const std::vector<Lab>& course, const std::string& 
   }
   std::vector<Lab> labs;
   for (const Lab* lab : chosen) labs.push_back(*lab);
-  if (labs.empty()) throw InputError("name some labs, as in 00-03,05");
+  if (labs.empty()) throw InputError("name some labs, as in FIRST-LAST,LAB");
   return labs;
 }
 

@@ -28,8 +28,8 @@ using Weights = std::array<double, kCriteria.size()>;
 
 /// One exercise.
 struct Stage {
-  std::string lab;                 ///< Its folder, such as `02_privatization`.
-  std::string name;                ///< Its file's stem, such as `shared`.
+  std::string lab;                 ///< Its lab's folder: a number, an underscore and a name.
+  std::string name;                ///< Its file's stem.
   std::string kind;                ///< Which function it defines.
   std::string idea;                ///< One line on what it changes.
   std::vector<unsigned> blocks;    ///< The block sizes that it must support.
@@ -42,11 +42,11 @@ struct Stage {
   unsigned oldest_gpu = 75;        ///< The oldest that the course runs on, as in 75 for sm_75.
   double partial = 0.3;            ///< The share of its points for getting ordinary inputs right.
 
-  /// `02_privatization/shared`.
+  /// `LAB/STAGE`, with the whole name of the folder.
   [[nodiscard]] std::string id() const { return lab + "/" + name; }
-  /// `02`.
+  /// The digits that the folder begins with.
   [[nodiscard]] std::string lab_number() const { return lab.substr(0, lab.find('_')); }
-  /// `02/shared`.
+  /// `LAB/STAGE` as a user types it, with the number alone.
   [[nodiscard]] std::string short_id() const { return lab_number() + "/" + name; }
   /// Whether `block_size` is among `blocks`.
   [[nodiscard]] bool supports(unsigned block_size) const;
@@ -80,7 +80,7 @@ std::vector<Stage> stages_of_kind(const std::vector<Lab>& course, std::string_vi
 /// The nearest stage of the same kind before `stage` in `all`, or null.
 const Stage* previous_stage(const std::vector<Stage>& all, const Stage& stage);
 
-/// The labs that a list such as `00-03,05` names, in the course's order. @throws InputError.
+/// The labs that a list such as `FIRST-LAST,LAB` names, in the course's order. @throws InputError.
 std::vector<Lab> select_labs(const std::vector<Lab>& course, const std::string& list);
 
 /// The lab that `LAB` names. @throws InputError.

@@ -10,7 +10,7 @@ namespace histeq::reference {
 
 /// What a user chooses.
 struct Clahe {
-  double clip = 2;       ///< See clip_limit().
+  double clip = 2;       ///< A bin's limit, as a multiple of the mean bin; 0 for none.
   unsigned columns = 8;  ///< Tiles across, from 1 to kMostTilesASide.
   unsigned rows = 8;     ///< Tiles down, in the same range.
 };

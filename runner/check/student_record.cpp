@@ -20,11 +20,14 @@ std::string version_of(const Stage& stage) {
   return std::to_string(source_fingerprint(stage.file(false)));
 }
 
-// A starter that is a program to repair has no mark; but `bench` keeps a copy of it as a peer.
+// A starter that is a program to repair has no mark; but `bench` keeps its code as a peer.
 bool is_starter(const std::string& text) {
+  const auto code = [](const std::string& file) {
+    return file.substr(std::min(file.find("#include"), file.size()));
+  };
   std::error_code no_peers;
   for (const fs::path& peer : fs::directory_iterator(kit::home() / "benchmarks/peers", no_peers)) {
-    if (peer.extension() == ".cu" && text == read_file(peer)) return true;
+    if (peer.extension() == ".cu" && code(text) == code(read_file(peer))) return true;
   }
   return std::ranges::any_of(split_lines(text), [](const std::string& line) {
     return line.find("not_started()") < line.find("//");

@@ -44,7 +44,7 @@ class CommandLine {
 };
 
 inline void add_selection(CLI::App& command, Selection& selection, bool takes_file) {
-  command.add_option("stages", selection.stages, "LAB or LAB/STAGE, as in 02 or 02/shared");
+  command.add_option("stages", selection.stages, "LAB or LAB/STAGE; a lab's number will do");
   CLI::Option* solutions =
       command.add_flag("--solutions", selection.solutions, "Use solutions/ in place of labs/");
   if (takes_file)

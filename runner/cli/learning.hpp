@@ -43,7 +43,7 @@ inline void add_guidance(CommandLine& line) {
   auto [hint, hinted] = line.add("hint", "Show one more hint", run_hint);
   hint.add_option("stage", hinted.stages, "LAB/STAGE; by default the next one to do");
   auto [submit, submitted] = line.add("submit", "Pack a lab for handing in", run_submit);
-  submit.add_option("lab", submitted.lab, "As in 02")->required();
+  submit.add_option("lab", submitted.lab, "Its number, or its folder's name")->required();
   submit.add_option("-o,--output", submitted.output, "The zip file to write");
   line.add("doctor", "Examine the toolkit, the driver and the GPU", run_doctor);
 }

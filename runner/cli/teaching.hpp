@@ -12,7 +12,7 @@ inline void add_policy(CLI::App& command, GradeCommand& options) {
   const auto add = [&](const char* name, auto& value, const char* purpose) {
     return command.add_option(name, value, purpose)->group("Rules, which the folder remembers");
   };
-  add("--stages", options.stages, "Grade only these, as in shared,coarsened; or all")
+  add("--stages", options.stages, "Grade only these, as in STAGE,STAGE; or all")
       ->delimiter(',')
       ->allow_extra_args(false);
   CLI::Option* best =
@@ -48,7 +48,7 @@ inline void add_grade(CommandLine& line) {
   CLI::Option* submissions =
       command.add_option("submissions", options.submissions,
                          "Downloads or folders of hand-ins, oldest first, to add to the class");
-  command.add_option("--lab", options.lab, "As in 02, or 02/shared; a rerun can leave it out");
+  command.add_option("--lab", options.lab, "LAB or LAB/STAGE; a rerun can leave it out");
   command
       .add_option("-o,--output", options.output,
                   "The folder for the grades; a rerun carries on in it")
@@ -85,7 +85,7 @@ inline void add_export(CommandLine& line) {
       ->check(CLI::IsMember({"handout", "gradescope"}));
   command.add_option("-o,--output", options.output, "A new folder, or a new .zip file")->required();
   command.add_option("--lab,--labs", options.lab,
-                     "The handout's labs, as in 00-03,05; or the autograder's lab");
+                     "The handout's labs, as in FIRST-LAST,LAB; or the autograder's lab");
   auto [update, updating] =
       line.add("update", "Bring a newer handout into this folder, and keep your work", run_update);
   update.add_option("handout", updating.handout, "The zip file or folder from your instructor")

@@ -57,7 +57,7 @@ int run_export(const ExportCommand& command) {
       "student.\n");
   if (lab.empty()) {
     fmt::print(
-        "It grades the lab that the assignment's title names, as in \"Lab 2\", or else the one "
+        "It grades the lab that the assignment's title names, as in \"Lab N\", or else the one "
         "that is\nhanded in. --lab fixes which.\n");
   } else {
     double points = 0;

@@ -20,7 +20,7 @@ struct EqualizeCommand {
   bool clahe = false;  ///< Equalize locally.
   double clip = 2;     ///< CLAHE's limit.
   std::string grid = "8x8";  ///< CLAHE's columns and rows of tiles.
-  bool flatten = false;      ///< See encode_image().
+  bool flatten = false;      ///< Convert what the output's format cannot hold.
   bool overwrite = false;    ///< An output may replace its input, or a file in its folder.
   bool gray = false;         ///< Convert to gray first.
   bool mine = false;         ///< Use the student's own stages.

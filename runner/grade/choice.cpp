@@ -64,7 +64,7 @@ void add_doubt(Choice& choice, const std::string& sentence) {
 
 Choice held_because(const std::string& problem) { return {.problem = printable(problem)}; }
 
-// Such as ann_shared.cu or shared_fixed.cu.
+// Such as ann_STAGE.cu or STAGE_fixed.cu.
 bool is_named_like(const HandedFile& file, const Stage& stage) {
   const std::string name = original_path(file.path.filename());
   const std::size_t at = name.find(stage.name);
@@ -118,7 +118,7 @@ bool Chooser::defines(const HandedFile& file, const std::string& kind) const {
          folder_.kept(file.contents).find("void " + kind + "(") != std::string::npos;
 }
 
-// What may be the stage under a name that is not taken, such as vectorised.cu or shared.cpp.
+// What may be the stage under a name that is not taken, such as a misspelt one or STAGE.cpp.
 Candidates Chooser::strays(const Inventory& all, const Stage& stage) const {
   Candidates files = all.free_files();
   std::erase_if(files, [&](const HandedFile* file) {

@@ -22,7 +22,7 @@ struct Decision {
   std::optional<double> answers;             ///< Points for `answers.md`.
   std::optional<double> extension;           ///< In days; infinite for `yes`.
   std::optional<double> days_late;           ///< In place of the platform's word.
-  std::vector<std::string> members;          ///< See Grade::members.
+  std::vector<std::string> members;          ///< Whose rows of the gradebook get the score.
   std::string comment;                       ///< For the student.
 };
 

@@ -12,11 +12,11 @@ namespace histeq::grade {
 /// A stage's file with its headers. Students who hand in the same text share one.
 struct Submission {
   std::string stage;  ///< Its name in the lab.
-  /// From a path, as in `02_privatization/shared.cu`, to the name that the folder keeps it under.
+  /// From a path, as in `LAB/STAGE.cu`, to the name that the folder keeps it under.
   std::map<std::string, std::string> files;
   std::string key;  ///< A digest of those files and of all that they are judged by.
-  std::size_t hand_in =
-      0;  ///< The first that holds it. One hand-in's submissions are timed in one process.
+  /// The first hand-in that holds it. All of one hand-in's are timed in one process.
+  std::size_t hand_in = 0;
 };
 
 /// What the cases showed on one device.

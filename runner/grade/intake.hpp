@@ -13,7 +13,7 @@ namespace histeq::grade {
 /// A file from a hand-in.
 struct HandedFile {
   fs::path path;             ///< Within the hand-in, where an archive counts as a folder.
-  std::uint64_t upload = 0;  ///< See Label::upload.
+  std::uint64_t upload = 0;  ///< Canvas's number, which grows with time; or 0.
   std::time_t modified = 0;  ///< As the archive or the disk has it.
   std::string contents;      ///< The name that the grading folder keeps them under.
   std::string problem;       ///< Why they are not kept, if so.
@@ -27,7 +27,7 @@ struct HandIn {
   std::vector<HandedFile> files;  ///< Empty if it is refused.
   std::string refusal;            ///< Why, if it is.
   std::string origin = {};        ///< The download's name for its latest file or folder.
-  std::time_t handed_in = 0;      ///< See Label::handed_in.
+  std::time_t handed_in = 0;      ///< By Brightspace's local time, read as UTC; or 0.
 };
 
 /// What helps to read a download.

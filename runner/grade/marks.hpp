@@ -35,7 +35,7 @@ struct StageGrade {
   const Stage* stage = nullptr;     ///< Which.
   Choice choice;                    ///< The file.
   std::string status = {};          ///< As `check` has it, or `missing`, `held` or `decided`.
-  std::string mistake = {};         ///< See Judgement::mistake.
+  std::string mistake = {};         ///< In a few words that students who made it share.
   std::string hold = {};            ///< Why some of its points are held.
   std::optional<Speed> speed = {};  ///< If it was timed.
   std::array<Points, kCriteria.size()> points = {};  ///< For each of kCriteria.
@@ -61,9 +61,9 @@ struct Grade {
   Lateness lateness;               ///< It costs points only under a late policy.
   std::string refusal;             ///< Why the hand-in was not read.
   std::vector<StageGrade> stages;  ///< In the lab's order.
-  std::string origin = {};         ///< See HandIn::origin.
+  std::string origin = {};         ///< The download's name for the latest file or folder.
   bool is_carried_over = false;    ///< An earlier release gave the points, and kept no files.
-  std::optional<HandedFile> answers_file = {};  ///< See Choices::answers.
+  std::optional<HandedFile> answers_file = {};  ///< `answers.md`, or a document in its place.
   Points answers = {};                          ///< For that file, if the lab gives it points.
   double penalty = 0;                           ///< For being late, as a share of all points.
   std::string late_hold = {};                   ///< Why that cannot be worked out.

@@ -9,7 +9,7 @@
 
 namespace histeq::grade {
 
-/// The number in "Lab 2" or "lab02"; but not that in "Quiz 2".
+/// The number in "Lab N" or "labN"; but not that in "Quiz N".
 inline std::optional<long> lab_number_in(const std::string& title) {
   static const std::regex numbered(R"(\blab[ _#-]*(\d{1,3})(?!\d))", std::regex::icase);
   const std::string start = title.substr(0, 300);

@@ -1,5 +1,5 @@
 /// @file
-/// Helpers for tuning a kernel in lab 08, most of which CUDA C++ has no spelling for.
+/// Helpers for tuning a kernel, most of which CUDA C++ has no spelling for.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
