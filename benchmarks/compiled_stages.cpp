@@ -51,7 +51,7 @@ std::map<std::string, Program> peers_beside(const std::vector<Stage>& chosen) {
 
 std::optional<Trial> baseline_trial(const Kind& kind, const Scenario& scenario,
                                     const Target& target) {
-  Trial trial = Trial::of(kind, scenario);
+  Trial trial{scenario.subject, &kind, scenario};
   for (const Program& program : scenario.programs) {
     if (trial.parts.emplace_back(compile_file(program, target)).module.empty()) return std::nullopt;
   }
@@ -77,7 +77,7 @@ std::vector<Scenario> scenarios_for(const Stage& stage, const std::vector<Stage>
 }
 
 CompiledStages::CompiledStages(const std::vector<Lab>& course, const std::vector<Stage>& chosen,
-                               Options options, const Machine& machine)
+                               const Machine& machine, bool solutions, bool with_previous)
     : target_(machine.target), all_(select_stages(course, "")), required_(chosen) {
   std::vector<const Stage*> needed;
   const auto need = [&](const Stage* stage) {
@@ -87,7 +87,7 @@ CompiledStages::CompiledStages(const std::vector<Lab>& course, const std::vector
   };
   for (const Stage& stage : chosen) need(&stage);
   for (const Stage& stage : chosen) {
-    if (options.with_previous) need(previous_stage(all_, stage));
+    if (with_previous) need(previous_stage(all_, stage));
     for (const Scenario& scenario : scenarios_for(stage, chosen)) {
       for (const Program& program : scenario.programs) {
         if (!program.file.empty()) continue;
@@ -100,7 +100,7 @@ CompiledStages::CompiledStages(const std::vector<Lab>& course, const std::vector
 
   // Libraries are slow to compile, so the peers start first.
   std::vector<std::pair<std::string, Program>> peers;
-  if (options.with_peer) std::ranges::copy(peers_beside(chosen), std::back_inserter(peers));
+  if (machine.on_gpu()) std::ranges::copy(peers_beside(chosen), std::back_inserter(peers));
   Progress progress("compiling", peers.size() + needed.size());
   parallel_for(peers.size() + needed.size(), [&](std::size_t i) {
     if (i < peers.size()) {
@@ -109,8 +109,8 @@ CompiledStages::CompiledStages(const std::vector<Lab>& course, const std::vector
       return;
     }
     const Stage& stage = *needed[i - peers.size()];
-    entries_.at(stage.id()).part = {
-        compile(stage.file(options.solutions), stage.kind, target_).module, stage.block};
+    entries_.at(stage.id()).part = {compile(stage.file(solutions), stage.kind, target_).module,
+                                    stage.block};
     progress.step(stage.id());
   });
 
@@ -145,10 +145,8 @@ const Stage* CompiledStages::before(const Stage& stage) const {
 }
 
 std::optional<Trial> CompiledStages::trial(const Stage& stage, const Scenario& scenario) const {
-  Trial trial =
-      Trial::of(find_kind(scenario.whole_of.empty() ? stage.kind : scenario.whole_of), scenario);
-  trial.subject =
-      replace_all(replace_all(trial.subject, "{lab}", stage.lab), "{stage}", stage.name);
+  Trial trial{replace_all(replace_all(scenario.subject, "{lab}", stage.lab), "{stage}", stage.name),
+              &find_kind(scenario.whole_of.empty() ? stage.kind : scenario.whole_of), scenario};
   for (const Program& program : scenario.programs) {
     if (!program.file.empty()) {
       trial.parts.push_back(compile_file(program, target_));

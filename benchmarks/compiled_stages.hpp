@@ -23,16 +23,10 @@ std::vector<Scenario> scenarios_for(const Stage& stage, const std::vector<Stage>
 /// Compiles stages, and tries each on a small input.
 class CompiledStages {
  public:
-  /// Whose files, and what to compile beside the chosen stages.
-  struct Options {
-    bool solutions = false;      ///< Use solutions/ in place of labs/.
-    bool with_previous = false;  ///< The stage before each, for comparison.
-    bool with_peer = false;      ///< Their peers, which are slow to compile.
-  };
-
-  /// Takes `chosen`, and the other stages that their scenarios run.
-  CompiledStages(const std::vector<Lab>& course, const std::vector<Stage>& chosen, Options options,
-                 const Machine& machine);
+  /// Takes `chosen`, the other stages that their scenarios run, and on a GPU their peers.
+  /// `with_previous` adds the stage before each, for comparison.
+  CompiledStages(const std::vector<Lab>& course, const std::vector<Stage>& chosen,
+                 const Machine& machine, bool solutions, bool with_previous = true);
 
   /// Why a stage cannot be measured, or nothing if it can.
   [[nodiscard]] std::string problem(const Stage& stage) const {

@@ -27,13 +27,12 @@ Job make_job(const Case& input) {
 }  // namespace
 
 Trial design_2019_trial(const Target& target, unsigned block_size, bool transfers) {
-  Trial trial{
-      transfers ? "peer/2019_transfers" : "peer/2019_kernels",
-      &find_kind(transfers ? "equalize_frames" : "equalize"),
-      transfers ? make_job<true> : make_job<false>,
-      {{compile_own(kit::home() / "benchmarks/peers/design_2019.cu", "", target), block_size}}};
-  trial.scenario.clock = transfers ? Clock::host_to_host : Clock::device;
-  return trial;
+  const fs::path file = kit::home() / "benchmarks/peers/design_2019.cu";
+  return {transfers ? "peer/2019_transfers" : "peer/2019_kernels",
+          &find_kind(transfers ? "equalize_frames" : "equalize"),
+          {.clock = transfers ? Clock::host_to_host : Clock::device,
+           .make = transfers ? make_job<true> : make_job<false>},
+          {{compile_own(file, "", target), block_size}}};
 }
 
 std::vector<Trial> design_2019_trials(const std::vector<Stage>& stages, const Machine& machine,
@@ -43,9 +42,8 @@ std::vector<Trial> design_2019_trials(const std::vector<Stage>& stages, const Ma
       sweep.scenes.empty() ? sweep.images.empty() : std::ranges::count(sweep.scenes, "photo") > 0;
   if (!has_photo) return {};
   const Kind& kind = find_kind("equalize");
-  std::vector<Trial> subjects{Trial::of(kind, cpu_scenario(kind))};
-  subjects[0].subject = "peer/2019_cpu";
-  if (machine.backend == Backend::gpu) {
+  std::vector<Trial> subjects{{"peer/2019_cpu", &kind, cpu_scenario(kind)}};
+  if (machine.on_gpu()) {
     for (const bool transfers : {false, true})
       subjects.push_back(design_2019_trial(machine.target, kOwnBlockSize, transfers));
     for (const unsigned block_size : kBlockSizes) {

@@ -58,8 +58,7 @@ nlohmann::ordered_json run_registered(unsigned repetitions, const std::string& f
 
 // A file's name, and so a trial's, may hold any bytes.
 std::string as_utf8(const std::string& text) {
-  using nlohmann::json;
-  return json::parse(json(printable(text)).dump(-1, ' ', false, json::error_handler_t::replace));
+  return nlohmann::json::parse(json_text(nlohmann::json(printable(text))));
 }
 
 void do_nothing(benchmark::State& state) {

@@ -17,6 +17,12 @@ struct Machine {
 
   /// The GPU if there is one, and the simulator if not.
   static Machine best();
+  /// Whether stages run on a real GPU, and so have times.
+  [[nodiscard]] bool on_gpu() const { return backend == Backend::gpu; }
+  /// As in "on NVIDIA T4" or "in the simulator".
+  [[nodiscard]] std::string where() const {
+    return on_gpu() ? "on " + gpu.name : "in the simulator";
+  }
 };
 
 /// A compiled stage at one block size.

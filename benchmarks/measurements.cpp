@@ -1,6 +1,5 @@
 #include "benchmarks/measurements.hpp"
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -33,12 +32,6 @@ double number_of(const SortedJson& object, const char* key) {
   return value;
 }
 
-std::optional<unsigned> whole_number(std::string_view text) {
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 Measurement named(std::string name) {
   if (name.ends_with("/manual_time")) name.erase(std::min(name.rfind("/iterations:"), name.size()));
   std::vector<std::string> parts(1);
@@ -46,10 +39,10 @@ Measurement named(std::string name) {
   if (parts.size() < 4) throw InputError("its name is not SUBJECT/SCENE/WxH");
   Measurement entry{name, parts[0] + "/" + parts[1], parts[2], parse_size(parts[3])};
   for (const std::string& part : std::span(parts).subspan(4)) {
-    if (const auto block = whole_number(part)) {
+    if (const auto block = parse_number<unsigned>(part)) {
       entry.block = *block;
     } else if (part.starts_with("frames:")) {
-      entry.frames = whole_number(part.substr(part.find(':') + 1)).value_or(0);
+      entry.frames = parse_number<unsigned>(part.substr(part.find(':') + 1)).value_or(0);
       if (entry.frames == 0) throw InputError("its number of frames is not positive");
     } else {
       entry.variant += (entry.variant.empty() ? "" : "/") + part;
@@ -170,7 +163,7 @@ std::map<std::string, std::string> context_of(const SortedJson& file) {
       context[item.key()] = fmt::format("{}", item.value().get<double>());
   }
   const auto seed = context.find("seed");
-  if (seed == context.end() || !whole_number(seed->second))
+  if (seed == context.end() || !parse_number<unsigned>(seed->second))
     throw InputError("is damaged: its context has no whole number for 'seed'");
   if (!file["context"].contains("gpu") || !file["context"]["gpu"].is_string())
     throw InputError("is damaged: its context has no text for 'gpu'");

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "benchmarks/design_2019.hpp"
+#include "benchmarks/summary.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/parallel.hpp"
 
@@ -53,7 +54,7 @@ class Planner {
       return;
     std::optional<Trial> trial = compiled.trial(stage, scenario);
     if (!trial) return;
-    const Kind& kind = find_kind(trial->whole ? scenario.programs.back().kind : stage.kind);
+    const Kind& kind = find_kind(trial->whole() ? scenario.programs.back().kind : stage.kind);
     for (const Case& input : inputs(kind, scenario)) {
       if (scenario.blocks == Blocks::unnamed || scenario.blocks == Blocks::usual) {
         add(*trial, input);
@@ -64,7 +65,7 @@ class Planner {
         add(*trial, input);
       }
     }
-    if (trial->whole) add_baselines(*trial->kind, trial->kind->scenarios(*trial->kind));
+    if (trial->whole()) add_baselines(*trial->kind, trial->kind->scenarios(*trial->kind));
   }
 
   void add_baselines(const Kind& kind, const std::vector<Scenario>& scenarios) {
@@ -87,25 +88,22 @@ class Planner {
   // Trials that share an image, and then a job, follow each other, so each is made once.
   std::vector<Trial> finish() {
     std::vector<Job (*)(const Case&)> makers;
-    for (const Trial& trial : trials_) {
-      if (std::ranges::count(makers, trial.make) == 0) makers.push_back(trial.make);
-    }
+    for (const Trial& trial : trials_) add_once(makers, trial.scenario.make);
     std::ranges::stable_sort(trials_, {}, [&](const Trial& trial) {
       const Case& input = trial.input;
       const std::string scene =
           input.scene.substr(0, input.scene.size() - trial.scenario.scene_label.size());
       return std::tuple(input.size.pixels(), input.size.width, scene, input.repeat,
-                        std::ranges::find(makers, trial.make) - makers.begin());
+                        std::ranges::find(makers, trial.scenario.make) - makers.begin());
     });
     return std::move(trials_);
   }
 
  private:
-  [[nodiscard]] bool on_gpu() const { return machine_.backend == Backend::gpu; }
   [[nodiscard]] bool everything() const { return sweep_.full || !sweep_.sizes.empty(); }
 
   [[nodiscard]] bool is_wanted(const Scenario& scenario) const {
-    return (on_gpu() || scenario.clock == Clock::cpu || scenario.is_counted) &&
+    return (machine_.on_gpu() || scenario.clock == Clock::cpu || scenario.is_counted) &&
            (sweep_.full || !scenario.only_if_full);
   }
 
@@ -159,7 +157,7 @@ class Planner {
 
   [[nodiscard]] std::vector<Case> inputs(const Kind& kind, const Scenario& scenario) const {
     if (scenario.only_input) return {*scenario.only_input};
-    const bool timed = on_gpu() || scenario.clock == Clock::cpu;
+    const bool timed = machine_.on_gpu() || scenario.clock == Clock::cpu;
     std::vector<Case> cases = inputs(kind, timed);
     const bool is_usual = sweep_.scenes.empty() && sweep_.images.empty();
     for (Case& input : cases) {
@@ -174,17 +172,18 @@ class Planner {
   [[nodiscard]] std::vector<unsigned> blocks(const Stage& stage, Blocks when, const Case& input,
                                              bool is_chosen) const {
     if (!sweep_.blocks.empty()) {
-      const bool takes_none = std::ranges::none_of(
-          sweep_.blocks, [&](unsigned block) { return stage.supports(block); });
-      if (takes_none && is_chosen && stage.blocks.size() > 1)
-        stage.require_block(sweep_.blocks.front());
-      return sweep_.blocks_for(stage);
+      std::vector<unsigned> supported = sweep_.blocks;
+      std::erase_if(supported, [&](unsigned block) { return !stage.supports(block); });
+      if (!supported.empty()) return supported;
+      if (is_chosen && stage.blocks.size() > 1) stage.require_block(sweep_.blocks.front());
+      return {stage.block};
     }
     const bool is_modest = input.total_pixels() <= kHeadlineSize.pixels();
     const bool takes_all =
         (when >= Blocks::at_headline && (input.size == kHeadlineSize || input.image)) ||
         (when == Blocks::widely && (everything() || (input.scene == "photo" && is_modest)));
-    return sweep_.full || (on_gpu() && takes_all) ? stage.blocks : std::vector{stage.block};
+    return sweep_.full || (machine_.on_gpu() && takes_all) ? stage.blocks
+                                                           : std::vector{stage.block};
   }
 
   const Machine& machine_;
@@ -196,15 +195,9 @@ class Planner {
 
 }  // namespace
 
-std::vector<unsigned> Sweep::blocks_for(const Stage& stage) const {
-  std::vector<unsigned> supported = blocks;
-  std::erase_if(supported, [&](unsigned block) { return !stage.supports(block); });
-  return supported.empty() ? std::vector{stage.block} : supported;
-}
-
 std::vector<Trial> plan_sweep(const std::vector<Stage>& stages, const CompiledStages& compiled,
                               const Machine& machine, const Sweep& sweep) {
-  if (machine.backend == Backend::gpu) compile_baselines(stages, machine, sweep);
+  if (machine.on_gpu()) compile_baselines(stages, machine, sweep);
   std::map<std::string, const Stage*> last_that_works;
   for (const Stage& stage : stages) {
     if (compiled.problem(stage).empty()) last_that_works[stage.kind] = &stage;

@@ -8,15 +8,12 @@ namespace histeq {
 
 /// What the user narrowed or widened. An empty list means the default.
 struct Sweep {
-  std::vector<Size> sizes;            ///< Of the scenes.
-  std::vector<unsigned> blocks;       ///< Each stage takes those that it supports.
-  std::vector<std::string> scenes;    ///< From scene_names().
-  std::vector<Case> images;           ///< The user's own, which replace the default scenes.
-  bool full = false;                  ///< Every block size on every size and scene.
+  std::vector<Size> sizes;          ///< Of the scenes.
+  std::vector<unsigned> blocks;     ///< Each stage takes those that it supports, or its usual one.
+  std::vector<std::string> scenes;  ///< From scene_names().
+  std::vector<Case> images;         ///< The user's own, which replace the default scenes.
+  bool full = false;                ///< Every block size on every size and scene.
   std::uint32_t seed = kDefaultSeed;  ///< For the scenes.
-
-  /// Those of `blocks` that a stage supports, or else its usual size.
-  [[nodiscard]] std::vector<unsigned> blocks_for(const Stage& stage) const;
 };
 
 /// The scenarios of the stages that work, and their baselines, grouped by input.

@@ -1,6 +1,5 @@
 #include "benchmarks/record.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <fstream>
@@ -13,6 +12,7 @@
 #include "common/base/kit.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {
@@ -26,17 +26,17 @@ std::string first_line_of(const Command& command) {
 }
 
 void add_context(Json& context, const Machine& machine, const Provenance& provenance) {
-  const bool on_gpu = machine.backend == Backend::gpu;
   // Results get handed in and published, and these two say where they were made.
   context.erase("host_name");
   context.erase("executable");
   context["histeq_format"] = kResultsFormat;
-  context["gpu"] = on_gpu ? machine.gpu.name : "";
+  context["gpu"] = machine.on_gpu() ? machine.gpu.name : "";
   context["driver"] =
-      on_gpu ? first_line_of({"nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"})
-             : "";
+      machine.on_gpu()
+          ? first_line_of({"nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"})
+          : "";
   context["toolkit"] = cuda_version(machine.gpu.runtime);
-  if (on_gpu) {
+  if (machine.on_gpu()) {
     const Device& gpu = machine.gpu;
     context["compute_capability"] =
         fmt::format("{}.{}", gpu.architecture / 10, gpu.architecture % 10);
@@ -60,7 +60,7 @@ class Series {
   Series(const Machine& machine, Progress& progress) : meter_(machine), progress_(progress) {}
 
   Result measure(const Trial& trial, const std::function<void(Repetitions&)>& run) {
-    const std::string subject = trial.subject + (trial.whole ? "/whole" : "");
+    const std::string subject = trial.subject + (trial.whole() ? "/whole" : "");
     Repetitions repetitions({trial, "skipped after an earlier failure"});
     bool is_within_limits = true;
     try {
@@ -107,37 +107,20 @@ Json to_json(const BreakEven& even) {
           {"frames", even.frames ? Json(*even.frames) : Json()}};
 }
 
-std::string to_text(const Json& value, int indent = -1) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
 // Google Benchmark's entries. One a line keeps the file small, and its diffs readable.
-class Entries {
- public:
-  explicit Entries(bool aggregates_only) : aggregates_only_(aggregates_only) {}
-
-  void run(Repetitions& repetitions) {
-    Json entries = run_benchmark(repetitions);
-    for (Json& entry : entries) {
-      if (aggregates_only_ && entries.size() > 1 && entry["run_type"] != "aggregate") continue;
-      entry["family_index"] = families_;
-      for (const char* key : {"real_time", "cpu_time", "bytes_per_second"}) {
-        // To nanoseconds. The coefficient of variation is a fraction.
-        const double scale = entry.value("aggregate_name", "") == "cv" ? 1e6 : 1e3;
-        if (entry.contains(key)) entry[key] = std::round(entry[key].get<double>() * scale) / scale;
-      }
-      lines_.push_back(to_text(entry));
+void add_entries(Json entries, std::size_t family, bool aggregates_only,
+                 std::vector<std::string>& lines) {
+  for (Json& entry : entries) {
+    if (aggregates_only && entries.size() > 1 && entry["run_type"] != "aggregate") continue;
+    entry["family_index"] = family;
+    for (const char* key : {"real_time", "cpu_time", "bytes_per_second"}) {
+      // To nanoseconds. The coefficient of variation is a fraction.
+      const double scale = entry.value("aggregate_name", "") == "cv" ? 1e6 : 1e3;
+      if (entry.contains(key)) entry[key] = std::round(entry[key].get<double>() * scale) / scale;
     }
-    ++families_;
+    lines.push_back(json_text(entry));
   }
-
-  [[nodiscard]] const std::vector<std::string>& lines() const { return lines_; }
-
- private:
-  bool aggregates_only_;
-  unsigned families_ = 0;
-  std::vector<std::string> lines_;
-};
+}
 
 // A phase is one part of a new process's first frame, so all were timed together beforehand.
 Repetitions replay(const Result& phase) {
@@ -184,7 +167,7 @@ Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
   std::vector<Trial> timed;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     if (names[i].empty()) continue;
-    if (machine.backend != Backend::gpu && !trials[i].parts.empty()) {
+    if (!machine.on_gpu() && !trials[i].parts.empty()) {
       counted.push_back(&trials[i]);
     } else {
       timed.push_back(trials[i]);
@@ -196,26 +179,29 @@ Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
   Record record{simulate(counted, machine, progress)};
   std::vector<std::string> simulated;
   for (const Result& result : record.results) {
-    simulated.push_back(to_text(
-        {{"name", result.trial.name()}, {"error", result.error}, {"counts", result.counts}}));
+    simulated.push_back(json_text(
+        Json{{"name", result.trial.name()}, {"error", result.error}, {"counts", result.counts}}));
   }
-  Entries entries(flags.aggregates_only);
+  std::vector<std::string> entries;
+  const auto run = [&](Repetitions& each) {
+    add_entries(run_benchmark(each), record.results.size() - counted.size(), flags.aggregates_only,
+                entries);
+  };
   Series series(machine, progress);
-  for (const Trial& trial : timed)
-    record.results.push_back(series.measure(trial, [&](Repetitions& each) { entries.run(each); }));
+  for (const Trial& trial : timed) record.results.push_back(series.measure(trial, run));
   for (std::size_t i = 0; i < phases.size(); ++i) {
     if (names[trials.size() + i].empty()) continue;
     Repetitions repetitions = replay(phases[i]);
-    entries.run(repetitions);
+    run(repetitions);
     record.results.push_back(phases[i]);
   }
   std::vector<std::string> evens;
   for (const BreakEven& even : find_break_evens(record.results))
-    evens.push_back(to_text(to_json(even)));
+    evens.push_back(json_text(to_json(even)));
   record.json = fmt::format(
       "{{\n\"context\": {},\n\"benchmarks\": [\n{}\n],\n\"simulated\": [\n{}\n],\n\"break_even\": "
       "[\n{}\n]\n}}\n",
-      to_text(context, 1), fmt::join(entries.lines(), ",\n"), fmt::join(simulated, ",\n"),
+      json_text(context, 1), fmt::join(entries, ",\n"), fmt::join(simulated, ",\n"),
       fmt::join(evens, ",\n"));
   record.csv = to_csv(parse_measurements(record.json, "the new results file"));
   return record;

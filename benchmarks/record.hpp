@@ -22,8 +22,8 @@ struct Provenance {
 
 /// Google Benchmark's options of the same names.
 struct BenchmarkFlags {
-  std::string filter =
-      ".";  ///< A regular expression for the names to run; after `-`, to leave out.
+  /// A regular expression for the names to run; after `-`, to leave out.
+  std::string filter = ".";
   unsigned repetitions = 0;      ///< Of each trial, or 0 to let its length decide.
   bool aggregates_only = false;  ///< Leave the single repetitions out of the file.
 };

@@ -26,7 +26,7 @@ class Timings {
       const Trial& trial = result.trial;
       if (result.samples.empty() || trial.subject.starts_with(kPhasePrefix)) continue;
       const Result*& fastest =
-          fastest_[key_of(trial.subject, scene_of(trial), trial.input.size, trial.whole)];
+          fastest_[key_of(trial.subject, scene_of(trial), trial.input.size, trial.whole())];
       if (fastest == nullptr || result.median() < fastest->median()) fastest = &result;
       if (trial.subject == "floor/launch") continue;
       add_once(timed_subjects, trial.subject);
@@ -34,7 +34,7 @@ class Timings {
         add_once(gpu_peers, trial.subject);
       add_once(scenes_, scene_of(trial));
       if (trial.kind->own_sizes.empty()) add_once(sizes_[{scene_of(trial), ""}], trial.input.size);
-      if (!trial.whole) add_once(sizes_[{scene_of(trial), trial.subject}], trial.input.size);
+      if (!trial.whole()) add_once(sizes_[{scene_of(trial), trial.subject}], trial.input.size);
     }
     std::ranges::stable_partition(scenes_,
                                   [](const std::string& scene) { return scene == "photo"; });

@@ -52,11 +52,11 @@ std::vector<Result> measure_phases(const std::vector<Trial>& trials, const Machi
     if (trial.kind->helper != nullptr && (chosen == nullptr || chosen->input.size != kHeadlineSize))
       chosen = &trial;
   }
-  if (chosen == nullptr || machine.backend != Backend::gpu) return {};
+  if (chosen == nullptr || !machine.on_gpu()) return {};
   const Kind& kind = *chosen->kind;
   const Part probe{compile_own(kit::home() / "benchmarks/phases.cu", kind.name, machine.target),
                    256, compile_helper(kind, machine.target)};
-  Trial trial{"", &kind, kind.make, {probe}, chosen->input};
+  Trial trial{"", &kind, {}, {probe}, chosen->input};
   trial.input.repeat = 1;
   const Job job = with_parts(kind.make(trial.input), trial.parts);
 
@@ -119,16 +119,14 @@ std::string summarize_transfers(const std::vector<Result>& results) {
   const auto first = std::ranges::find_if(results, is_phase);
   if (first == results.end()) return "";
   const std::string size = to_string(first->trial.input.size);
-  std::vector<std::vector<std::string>> phases{
-      {"one frame of " + size + ", by the wall clock", "us"}};
+  std::vector<TableRow> phases{{"one frame of " + size + ", by the wall clock", "us"}};
   for (const Result& result : results) {
     if (is_phase(result))
       phases.push_back(
           {result.trial.subject.substr(kPhasePrefix.size()), format_time(result.median())});
   }
-  std::vector<std::vector<std::string>> evens{{"against the tuned CPU", "wins from",
-                                               "us a frame at " + size, "start-up, us",
-                                               "frames to repay it"}};
+  std::vector<TableRow> evens{{"against the tuned CPU", "wins from", "us a frame at " + size,
+                               "start-up, us", "frames to repay it"}};
   for (const BreakEven& even : find_break_evens(results)) {
     evens.push_back({even.subject, even.from_size ? to_string(*even.from_size) : "no size",
                      format_time(even.frame_microseconds), format_time(even.start_microseconds),

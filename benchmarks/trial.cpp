@@ -34,7 +34,7 @@ bool Trial::has_frames() const {
 std::string Trial::name() const {
   std::string text = fmt::format("{}/{}/{}", subject, input.scene, to_string(input.size));
   if (block_size != 0) text += fmt::format("/{}", block_size);
-  if (whole) text += "/whole";
+  if (whole()) text += "/whole";
   text += input.parameter_suffix();
   if (has_frames()) text += fmt::format("/frames:{}", input.repeat);
   return text;
@@ -75,7 +75,7 @@ void Repetitions::run_all() {
 
 Meter::Meter(Machine machine)
     : machine_(std::move(machine)), options_{.verify_inputs = false, .runs = 1} {
-  if (machine_.backend == Backend::gpu) {
+  if (machine_.on_gpu()) {
     options_.stopwatch = compile_own(kit::home() / "benchmarks/stopwatch.cu", "", machine_.target);
   }
 }
@@ -85,15 +85,15 @@ const Job& Meter::job_for(const Trial& trial) {
   const bool same_image =
       input_.image && wanted.size == input_.size && wanted.scene == input_.scene;
   if (same_image && wanted.repeat == input_.repeat && wanted.parameters == input_.parameters &&
-      trial.make == made_by_)
+      trial.scenario.make == made_by_)
     return job_;
   job_ = {};
   made_by_ = nullptr;
   const SharedBytes image = same_image ? input_.image : nullptr;
   input_ = wanted;
   input_.image = image ? image : wanted.pixels();
-  job_ = trial.make(input_);
-  made_by_ = trial.make;
+  job_ = trial.scenario.make(input_);
+  made_by_ = trial.scenario.make;
   return job_;
 }
 

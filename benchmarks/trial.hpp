@@ -10,25 +10,16 @@ namespace histeq {
 
 /// One subject on one input.
 struct Trial {
-  std::string subject;                 ///< `LAB/STAGE`, `peer/NAME` or `floor/NAME`.
-  const Kind* kind = nullptr;          ///< Whose work it does, or is the floor of.
-  Job (*make)(const Case&) = nullptr;  ///< Makes its job.
-  std::vector<Part> parts;             ///< What runs the job; none for the CPU reference.
-  Case input = {};                     ///< The scene and the size.
-  unsigned block_size = 0;             ///< 0 where the subject chooses for itself.
-  bool whole = false;                  ///< The whole equalizer, with this stage swapped in.
-  unsigned runs = 0;       ///< How many times to run it, or 0 to let the length of a run decide.
-  Scenario scenario = {};  ///< What it comes from.
+  std::string subject;           ///< `LAB/STAGE`, `peer/NAME` or `floor/NAME`.
+  const Kind* kind = nullptr;    ///< Whose work it does, or is the floor of.
+  Scenario scenario = {};        ///< What it comes from, and what makes its job.
+  std::vector<Part> parts = {};  ///< What runs the job; none for the CPU reference.
+  Case input = {};               ///< The scene and the size.
+  unsigned block_size = 0;       ///< 0 where the subject chooses for itself.
+  unsigned runs = 0;  ///< How many times to run it, or 0 to let the length of a run decide.
 
-  /// The start of a scenario's trial, with no parts and no input yet.
-  static Trial of(const Kind& kind, const Scenario& scenario) {
-    return {.subject = scenario.subject,
-            .kind = &kind,
-            .make = scenario.make,
-            .parts = {},
-            .whole = !scenario.whole_of.empty(),
-            .scenario = scenario};
-  }
+  /// Whether it is the whole that several kinds make, with this stage swapped in.
+  [[nodiscard]] bool whole() const { return !scenario.whole_of.empty(); }
 
   /// Whether a call takes a number of frames.
   [[nodiscard]] bool has_frames() const;
@@ -71,7 +62,7 @@ class Repetitions {
   /// Makes those that are left.
   void run_all();
 
-  /// So far.
+  /// With the runs that have been made.
   [[nodiscard]] const Result& result() const { return result_; }
 
  private:

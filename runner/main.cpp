@@ -1,11 +1,9 @@
 #include "common/base/errors.hpp"
 #include "common/base/interrupts.hpp"
 #include "common/base/text.hpp"
-#include "runner/cli/bench.hpp"
-#include "runner/cli/edges.hpp"
 #include "runner/cli/images.hpp"
 #include "runner/cli/learning.hpp"
-#include "runner/cli/report.hpp"
+#include "runner/cli/measuring.hpp"
 #include "runner/cli/teaching.hpp"
 
 namespace histeq::cli {

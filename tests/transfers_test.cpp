@@ -9,10 +9,9 @@ TEST(BreakEven, IsTheSizeFromWhichTheGpuWinsAndTheFramesThatRepayItsStart) {
   const Kind& kind = find_kind("equalize_frames");
   const auto timed = [&](const char* subject, unsigned side, double microseconds,
                          unsigned block = 0) {
-    return Result{
-        .trial = {subject, &kind, kind.make, {}, {{side, side}, "photo", 0, 0, 10}, block},
-        .samples = {microseconds},
-        .first_call = microseconds + 500};
+    return Result{.trial = {subject, &kind, {}, {}, {{side, side}, "photo", 0, 0, 10}, block},
+                  .samples = {microseconds},
+                  .first_call = microseconds + 500};
   };
   const std::vector<Result> results{timed("07/fast", 32, 200, 256),
                                     timed("peer/tuned_equalize_frames", 32, 100),

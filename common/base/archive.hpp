@@ -28,7 +28,7 @@ struct Member {
     link,    ///< Symbolic or hard; also a device or a pipe.
   };
   fs::path path;             ///< As the archive has it, so it may be absolute or hold `..`.
-  Type type = Type::file;    ///< What it is.
+  Type type = Type::file;    ///< Only a file can be read.
   std::uintmax_t bytes = 0;  ///< What its header claims.
   std::time_t modified = 0;  ///< When its header says that it last changed.
   /// Its contents, cut off after the given number of bytes. @throws InputError.

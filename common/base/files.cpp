@@ -156,12 +156,6 @@ bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, missing));
 }
 
-fs::path set_aside(const fs::path& file, const std::string& suffix) {
-  return write_under_new_name(fs::path(file).replace_extension().string() + suffix,
-                              {file.extension().c_str()},
-                              [&](const fs::path& aside) { fs::rename(file, aside); });
-}
-
 std::string display(const fs::path& path) {
   if (!path.is_absolute()) return path.string();
   const fs::path relative = path.lexically_normal().lexically_relative(fs::current_path());

@@ -16,6 +16,11 @@ namespace fs = std::filesystem;
 /// The bytes of a file, or the first `most`. @throws InputError with the system's reason.
 std::string read_file(const fs::path& path, std::uintmax_t most = UINTMAX_MAX);
 
+/// As read_file(), or an empty text if there is none.
+inline std::string read_if_there(const fs::path& path) {
+  return fs::exists(path) ? read_file(path) : "";
+}
+
 /// Replaces `path` all at once or not at all, making its folders. @throws InputError.
 void write_file(const fs::path& path, std::string_view bytes);
 
@@ -37,9 +42,6 @@ bool is_taken(const fs::path& path);
 
 /// A name beside `path` that no other thread or process uses.
 fs::path temporary_beside(const fs::path& path);
-
-/// Renames a file to its stem, `suffix` and its extension, or the next free name. @returns that.
-fs::path set_aside(const fs::path& file, const std::string& suffix);
 
 /// The path as a user would type it: relative if it is under the current folder.
 std::string display(const fs::path& path);

@@ -2,19 +2,12 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "common/base/errors.hpp"
 #include "common/base/process.hpp"
 #include "common/base/text.hpp"
 
 namespace histeq::kit {
 namespace {
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 fs::path installed_root() { return programs().parent_path().parent_path() / "share/histeq"; }
 
@@ -38,7 +31,7 @@ bool is_installed() {
 }
 
 fs::path root() {
-  if (const std::string chosen = variable("HISTEQ_ROOT"); !chosen.empty())
+  if (const std::string chosen = environment("HISTEQ_ROOT"); !chosen.empty())
     return fs::weakly_canonical(chosen);
   return own_root();
 }
@@ -53,9 +46,9 @@ fs::path programs() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 fs::path cache() {
   if (!is_installed()) return programs();
-  if (const fs::path chosen = variable("XDG_CACHE_HOME"); chosen.is_absolute())
+  if (const fs::path chosen = environment("XDG_CACHE_HOME"); chosen.is_absolute())
     return chosen / "histeq";
-  if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache/histeq";
+  if (const fs::path home = environment("HOME"); home.is_absolute()) return home / ".cache/histeq";
   throw KitError("set HOME or XDG_CACHE_HOME, so that compiled kernels can be kept");
 }
 

@@ -22,7 +22,6 @@ class FolderLock {
     kExclusiveIfFree = LOCK_EX | LOCK_NB  ///< Does not wait: see is_taken().
   };
 
-  /// Holds nothing.
   FolderLock() = default;
 
   /// Takes the lock, as `mode` says.

@@ -10,10 +10,10 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <sstream>
 #include <thread>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 #include "common/base/usage.hpp"
 
 namespace histeq {
@@ -177,12 +177,13 @@ std::string describe_exit(int status) {
                                            : fmt::format("exit status {}", WEXITSTATUS(status));
 }
 
-std::vector<std::string> listed_in(const char* variable, char separator) {
+std::string environment(const char* variable) {
   const char* value = std::getenv(variable);
-  std::istringstream list(value != nullptr ? value : "");
-  std::vector<std::string> entries;
-  for (std::string entry; std::getline(list, entry, separator);) entries.push_back(entry);
-  return entries;
+  return value != nullptr ? value : "";
+}
+
+std::vector<std::string> listed_in(const char* variable, char separator) {
+  return split(environment(variable), separator);
 }
 
 std::optional<std::string> find_program(const std::string& name) {

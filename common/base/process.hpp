@@ -100,6 +100,9 @@ Finished run(const Command& command, Seconds limit, std::optional<Quota> quota =
 /// "Segmentation fault" or "exit status 3", from a `waitpid` status.
 std::string describe_exit(int status);
 
+/// The value of a variable, or an empty text if it is not set.
+std::string environment(const char* variable);
+
 /// The entries of an environment variable such as `PATH`; none if it is not set.
 std::vector<std::string> listed_in(const char* variable, char separator = ':');
 

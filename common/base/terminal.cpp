@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "common/base/process.hpp"
 #include "common/base/text.hpp"
 
 namespace histeq {
@@ -21,10 +21,7 @@ bool progress_is_live() {
 }  // namespace
 
 std::string styled(Style style, std::string_view text) {
-  const char* no_colour = std::getenv("NO_COLOR");
-  if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0')) {
-    return std::string(text);
-  }
+  if (isatty(STDOUT_FILENO) == 0 || !environment("NO_COLOR").empty()) return std::string(text);
   return fmt::format("\033[{}m{}\033[0m", static_cast<int>(style), text);
 }
 

@@ -46,19 +46,21 @@ std::string html_text(std::string_view text) {
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) || std::strchr("_-+./,", c); };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + "'";
+  return "'" + replace_all(text, "'", "'\\''") + "'";
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    parts.emplace_back(text.substr(0, text.find(separator)));
+    text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
+  }
+  return parts;
 }
 
 std::vector<std::string> split_lines(std::string_view text) {
-  std::vector<std::string> lines;
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.emplace_back(line);
-  }
+  std::vector<std::string> lines = split(text, '\n');
+  for (std::string& line : lines) line.resize(line.size() - (line.ends_with('\r') ? 1 : 0));
   return lines;
 }
 

@@ -2,6 +2,8 @@
 /// Small changes to text, most of them to keep other people's text from acting as anything else.
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +27,23 @@ std::string html_text(std::string_view text);
 
 /// `text` as one word of a shell command.
 std::string shell_word(std::string_view text);
+
+/// The stretches between separators. One at the very end begins no other.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// The number that all of `text` spells, if it is one that the type can hold.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+/// A JSON value as text. Bytes that are not UTF-8, as a name may have, are replaced.
+template <class Json>
+std::string json_text(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 /// The lines of `text`, without their LF or CRLF.
 std::vector<std::string> split_lines(std::string_view text);

@@ -1,8 +1,9 @@
 #include "common/image/image.hpp"
 
-#include <charconv>
+#include <algorithm>
 
 #include "common/base/huge_pages.hpp"
+#include "common/base/text.hpp"
 #include "common/image/codecs.hpp"
 
 namespace histeq {
@@ -10,14 +11,11 @@ namespace histeq {
 std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.height); }
 
 Size parse_size(std::string_view text) {
-  Size size;
-  const char* end = text.data() + text.size();
-  const char* middle = std::from_chars(text.data(), text.data() + text.size(), size.width).ptr;
-  const bool has_cross = middle != end && (*middle == 'x' || *middle == 'X');
-  if (!has_cross || std::from_chars(middle + 1, end, size.height).ptr != end ||
-      size.pixels() == 0) {
-    throw InputError("'{}' is not a size: write it as in 1920x1080", text);
-  }
+  const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
+  const Size size{
+      parse_number<unsigned>(text.substr(0, cross)).value_or(0),
+      parse_number<unsigned>(text.substr(std::min(cross + 1, text.size()))).value_or(0)};
+  if (size.pixels() == 0) throw InputError("'{}' is not a size: write it as in 1920x1080", text);
   if (size.pixels() > kMostPixels) throw InputError("{} is more than 2^31 - 1 pixels", text);
   return size;
 }

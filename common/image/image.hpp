@@ -27,7 +27,7 @@ struct Size {
 
   /// Their product.
   [[nodiscard]] std::size_t pixels() const { return std::size_t{width} * height; }
-  /// Equal if both sides are.
+  /// By both sides, not by their product.
   bool operator==(const Size&) const = default;
 };
 

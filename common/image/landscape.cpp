@@ -1,7 +1,6 @@
 // Ridges that fade into haze under a clouded sky, in about a quarter of the gray range.
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "common/base/parallel.hpp"
 #include "common/image/scenes.hpp"

@@ -1,9 +1,6 @@
 #include "common/image/scenes.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <array>
 
 #include "common/base/errors.hpp"
 #include "common/image/shapes.hpp"
@@ -29,33 +26,23 @@ unsigned tie(std::uint32_t /*seed*/, std::uint32_t i) { return std::min(i % 7, 2
 unsigned inexact(std::uint32_t /*seed*/, std::uint32_t i) { return (i % 15 + 6) / 7; }
 unsigned rare(std::uint32_t /*seed*/, std::uint32_t i) { return i % 100 == 99 ? 1 : 0; }
 
-struct Scene {
-  const char* name;
-  Bytes (*make)(Size, std::uint32_t);
-};
-
-constexpr std::array<Scene, 10> kScenes{{{"photo", make_landscape},
-                                         {"noise", fill<noise>},
-                                         {"flat", fill<flat>},
-                                         {"two_level", fill<two_level>},
-                                         {"white", fill<white>},
-                                         {"tie", fill<tie>},
-                                         {"inexact", fill<inexact>},
-                                         {"rare", fill<rare>},
-                                         {"shapes", make_shapes},
-                                         {"snakes", make_snakes}}};
+constexpr std::pair<const char*, Bytes (*)(Size, std::uint32_t)> kScenes[]{
+    {"photo", make_landscape},      {"noise", fill<noise>}, {"flat", fill<flat>},
+    {"two_level", fill<two_level>}, {"white", fill<white>}, {"tie", fill<tie>},
+    {"inexact", fill<inexact>},     {"rare", fill<rare>},   {"shapes", make_shapes},
+    {"snakes", make_snakes}};
 
 }  // namespace
 
 std::vector<std::string> scene_names() {
   std::vector<std::string> names;
-  for (const Scene& scene : kScenes) names.emplace_back(scene.name);
+  for (const auto& [name, make] : kScenes) names.emplace_back(name);
   return names;
 }
 
 Bytes make_scene(std::string_view name, Size size, std::uint32_t seed) {
-  for (const Scene& scene : kScenes) {
-    if (name == scene.name) return scene.make(size, seed);
+  for (const auto& [known, make] : kScenes) {
+    if (name == known) return make(size, seed);
   }
   throw InputError("there is no scene '{}'; there are {}", name, fmt::join(scene_names(), ", "));
 }

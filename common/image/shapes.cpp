@@ -1,7 +1,6 @@
 #include "common/image/shapes.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <optional>

@@ -1,10 +1,10 @@
 #include "common/kind/case.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {
@@ -13,9 +13,9 @@ constexpr unsigned kMostFrames = 100'000;
 
 template <class Number>
 bool read_number(const std::string& text, Number& number, Number least, Number most) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc{} && stop == end && number >= least && number <= most;
+  const std::optional<Number> read = parse_number<Number>(text);
+  number = read.value_or(number);
+  return read && number >= least && number <= most;
 }
 
 bool read_part(const std::string& part, const std::vector<std::string>& known, Case& parsed) {

@@ -12,7 +12,7 @@ struct Parameter {
   std::string name;   ///< Lower-case letters and underscores.
   std::string value;  ///< It starts with a digit or a minus sign, and has no slash.
 
-  /// Equal if both texts are.
+  /// The values compare as text, so `1` is not `1.0`.
   bool operator==(const Parameter&) const = default;
 };
 

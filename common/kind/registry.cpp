@@ -1,6 +1,5 @@
 // Kinds by name. Those of the kit register as the program starts, and a lab's own as it is loaded.
 #include <dlfcn.h>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <mutex>

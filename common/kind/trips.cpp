@@ -18,12 +18,17 @@ class Trip {
     down_.arguments[0] = number(1);
   }
 
-  // These return the index of the buffer on the device.
-  std::size_t place(const Buffer& original, Role role) { return add(original, role, false); }
+  // These two return the index of a buffer, which for an upload is the one on the device.
+  std::size_t add(Buffer added, Role role, bool on_host = false) {
+    added.role = role;
+    added.on_host = on_host;
+    job_.buffers.push_back(std::move(added));
+    return job_.buffers.size() - 1;
+  }
 
   std::size_t upload(const Buffer& original) {
     const std::size_t host = add(original, Role::input, true);
-    const std::size_t device = place(original, Role::temporary);
+    const std::size_t device = add(original, Role::temporary);
     copy(up_, host, device);
     return device;
   }
@@ -41,13 +46,6 @@ class Trip {
   }
 
  private:
-  std::size_t add(Buffer added, Role role, bool on_host) {
-    added.role = role;
-    added.on_host = on_host;
-    job_.buffers.push_back(std::move(added));
-    return job_.buffers.size() - 1;
-  }
-
   void copy(Step& step, std::size_t host, std::size_t device) const {
     ++step.arguments[2].value;
     step.arguments.insert(step.arguments.end(),
@@ -70,7 +68,7 @@ Job round_trip(std::span<const Job> links, std::size_t results, Memory memory) {
     for (const Buffer& own : link.buffers) {
       if (on_device.contains(own.data)) continue;
       on_device[own.data] =
-          own.role == Role::input ? trip.upload(own) : trip.place(own, Role::temporary);
+          own.role == Role::input ? trip.upload(own) : trip.add(own, Role::temporary);
     }
     for (Argument& argument : steps.emplace_back(link.steps.front()).arguments) {
       if (argument.type == Argument::Type::buffer)
@@ -84,7 +82,7 @@ Job round_trip(std::span<const Job> links, std::size_t results, Memory memory) {
 Job transfers_alone(const Job& job, bool at_once) {
   Trip trip(Memory::pinned);
   trip.upload(job.buffers.front());
-  trip.download(trip.place(job.buffers.back(), Role::input));
+  trip.download(trip.add(job.buffers.back(), Role::input));
   return trip.finish({}, at_once ? 1 : 0);
 }
 

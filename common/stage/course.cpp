@@ -1,6 +1,5 @@
 #include "common/stage/course.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -26,6 +25,11 @@ const Lab* find_lab(const std::vector<Lab>& course, const std::string& text) {
            lab.name.starts_with("0" + text + "_");
   });
   return found == course.end() ? nullptr : &*found;
+}
+
+const Lab& require_lab(const std::vector<Lab>& course, const std::string& text) {
+  if (const Lab* lab = find_lab(course, text)) return *lab;
+  throw InputError("there is no lab '{}'; there are {}", text, names_of(course));
 }
 
 }  // namespace
@@ -81,9 +85,7 @@ std::vector<Stage> select_stages(const std::vector<Lab>& course, const std::stri
   if (const Lab* lab = find_lab(course, path.filename())) return lab->stages;
 
   const std::string lab_name = (path.has_parent_path() ? path.parent_path() : path).filename();
-  const Lab* lab = find_lab(course, lab_name);
-  if (lab == nullptr)
-    throw InputError("there is no lab '{}'; there are {}", lab_name, names_of(course));
+  const Lab* lab = &require_lab(course, lab_name);
   const auto stage = std::ranges::find(lab->stages, path.stem().string(), &Stage::name);
   if (stage == lab->stages.end()) {
     throw InputError("{} has no stage '{}'; it has {}", lab->name, path.stem().string(),
@@ -101,18 +103,13 @@ std::vector<Stage> stages_of_kind(const std::vector<Lab>& course, std::string_vi
 }
 
 std::vector<Lab> select_labs(const std::vector<Lab>& course, const std::string& list) {
-  const auto named = [&](const std::string& name) {
-    const Lab* lab = find_lab(course, name);
-    if (lab == nullptr)
-      throw InputError("there is no lab '{}'; there are {}", name, names_of(course));
-    return lab;
-  };
   std::set<const Lab*> chosen;
   std::istringstream items(list);
   for (std::string item; std::getline(items >> std::ws, item, ',');) {
     const std::size_t dash = find_lab(course, item) == nullptr ? item.find('-') : std::string::npos;
-    const Lab* first = named(item.substr(0, dash));
-    const Lab* last = dash == std::string::npos ? first : named(item.substr(dash + 1));
+    const Lab* first = &require_lab(course, item.substr(0, dash));
+    const Lab* last =
+        dash == std::string::npos ? first : &require_lab(course, item.substr(dash + 1));
     if (last < first) throw InputError("the range {} runs backwards", item);
     while (first <= last) chosen.insert(first++);
   }

@@ -1,5 +1,4 @@
 // Reads lab.toml. A misspelt key is an error, since ignoring it would silently change a rubric.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 

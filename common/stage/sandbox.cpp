@@ -1,7 +1,6 @@
 #include "common/stage/sandbox.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <link.h>
 
 #include <algorithm>

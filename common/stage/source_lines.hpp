@@ -9,9 +9,7 @@
 namespace histeq {
 
 /// Gives each place of `seen` that lists calls the innermost line of the user's among them.
-/// @param seen what a worker reported.
-/// @param module the compiled stage.
-/// @param wrapper the worker's, since a stranger's module is read in their sandbox.
+/// `wrapper` is the worker's, since a stranger's `module` is read in their sandbox.
 void look_up_lines(Observations& seen, const fs::path& module, const Command& wrapper);
 
 }  // namespace histeq

@@ -16,7 +16,7 @@ struct Mismatch {
     wrote_outside,  ///< A guard, or the padding between rows, changed.
     changed_input,  ///< An input changed.
   };
-  Type type = Type::wrong_values;  ///< The promise that was broken.
+  Type type = Type::wrong_values;  ///< Only wrong values are diagnosed.
   std::string description;         ///< With expected beside actual, over several lines.
   std::size_t buffer = 0;          ///< Its index in the job.
 };

@@ -50,9 +50,6 @@ class Worker {
  public:
   /// @throws KitError if the worker does not start.
   explicit Worker(WorkerOptions options);
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker() = default;
 
   /// What the worker runs on.
   [[nodiscard]] const Device& device() const { return device_; }

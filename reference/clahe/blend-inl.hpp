@@ -1,7 +1,5 @@
-/// @file
-/// CLAHE's arithmetic, which the compiler vectorizes. A part of loops.cpp, which includes it once
-/// for each instruction set.
-/// @cond
+// CLAHE's arithmetic, which the compiler vectorizes. A part of loops.cpp, which includes it once
+// for each instruction set.
 
 // From 2^23 up a float has no fraction, so adding that rounds to even, into the low bits.
 HWY_INLINE std::uint32_t rounded(float level) {
@@ -68,5 +66,3 @@ inline void blend_corners(const std::uint8_t* pixels, const std::uint32_t* offse
         mixed(word & 255, word >> 8 & 255, word >> 16 & 255, word >> 24, across[i], down));
   }
 }
-
-/// @endcond

@@ -205,9 +205,10 @@ void run_tuned_blend(const Job& job, Bytes& out) {
 Job make_clahe(const Case& input) {
   const reference::Clahe options{clip_of(input), grid_of(input).width, grid_of(input).height};
   const SharedBytes pixels = input.pixels();
-  return clahe_image_job(
-      input.size, options, pixels,
-      share(reference::clahe(*pixels, input.size.width, input.size.height, options)));
+  Job job = clahe_image_job(input.size, options, pixels);
+  job.buffers.back().data =
+      share(reference::clahe(*pixels, input.size.width, input.size.height, options));
+  return job;
 }
 
 std::vector<Scenario> clahe_scenarios(const Kind& kind) {
@@ -217,50 +218,45 @@ std::vector<Scenario> clahe_scenarios(const Kind& kind) {
   return all;
 }
 
-Kind clahe_tiles_kind() {
-  return {.parameters = {"grid", "clip"},
-          .make = make_tiles,
-          .cases = clahe_cases,
-          .profile_case = tiled({640, 360}, {1, 1}),
-          .large_cases = photographs({kPastSmallBlocks}),
-          .run_reference = run_tiles,
-          .floor = &kReadFloor,
-          .diagnose = diagnose_tiles,
-          .run_tuned = run_tuned_tiles,
-          .timing = {.shapes = picture_shapes()},
-          .scenarios = clahe_scenarios};
-}
+const Registration kClaheTilesKind("clahe_tiles", [] {
+  return Kind{.parameters = {"grid", "clip"},
+              .make = make_tiles,
+              .cases = clahe_cases,
+              .profile_case = tiled({640, 360}, {1, 1}),
+              .large_cases = photographs({kPastSmallBlocks}),
+              .run_reference = run_tiles,
+              .floor = &kReadFloor,
+              .diagnose = diagnose_tiles,
+              .run_tuned = run_tuned_tiles,
+              .timing = {.shapes = picture_shapes()},
+              .scenarios = clahe_scenarios};
+});
 
-const Registration kClaheTilesKind("clahe_tiles", clahe_tiles_kind);
-
-Kind clahe_blend_kind() {
-  return {.parameters = {"grid", "clip"},
-          .make = make_blend,
-          .cases = clahe_cases,
-          .profile_case = tiled({768, 384}, {3, 3}),
-          .large_cases = photographs({kPastSmallBlocks}),
-          .run_reference = run_blend,
-          .diagnose = diagnose_blend,
-          .run_tuned = run_tuned_blend,
-          .timing = {.shapes = picture_shapes()},
-          .scenarios = clahe_scenarios};
-}
-
-const Registration kClaheBlendKind("clahe_blend", clahe_blend_kind);
+const Registration kClaheBlendKind("clahe_blend", [] {
+  return Kind{.parameters = {"grid", "clip"},
+              .make = make_blend,
+              .cases = clahe_cases,
+              .profile_case = tiled({768, 384}, {3, 3}),
+              .large_cases = photographs({kPastSmallBlocks}),
+              .run_reference = run_blend,
+              .diagnose = diagnose_blend,
+              .run_tuned = run_tuned_blend,
+              .timing = {.shapes = picture_shapes()},
+              .scenarios = clahe_scenarios};
+});
 
 }  // namespace
 
-Job clahe_image_job(Size size, const reference::Clahe& options, SharedBytes pixels,
-                    SharedBytes answer) {
+Job clahe_image_job(Size size, const reference::Clahe& options, const SharedBytes& pixels) {
   const Tiling tiling = make_tiling(size.width, size.height, options.columns, options.rows);
   const Argument width = number(size.width);
   const Argument height = number(size.height);
   const Argument columns = number(tiling.columns);
   const Argument rows = number(tiling.rows);
   const Argument limit = number(clip_limit(tiling, options.clip));
-  return {{{"pixels", Role::input, std::move(pixels)},
+  return {{{"pixels", Role::input, pixels},
            {"tables", Role::temporary, share(Bytes(columns.value * rows.value * kLevels))},
-           {"out", Role::output, std::move(answer)}},
+           {"out", Role::output, pixels}},
           {{{buffer(0), width, width, height, columns, rows, limit, buffer(1)}},
            {{buffer(0), width, width, height, columns, rows, buffer(1), buffer(2), width}}}};
 }

@@ -7,8 +7,7 @@
 
 namespace histeq {
 
-/// As gray_image_job(), with a step of each kind.
-Job clahe_image_job(Size size, const reference::Clahe& options, SharedBytes pixels,
-                    SharedBytes answer);
+/// As image_job(), with a step of each kind.
+Job clahe_image_job(Size size, const reference::Clahe& options, const SharedBytes& pixels);
 
 }  // namespace histeq

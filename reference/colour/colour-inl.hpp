@@ -1,7 +1,5 @@
-/// @file
-/// The formulas of reference/colour/plain.hpp on vectors. A part of loops.cpp, which includes it
-/// once for each instruction set.
-/// @cond
+// The formulas of reference/colour/plain.hpp on vectors. A part of loops.cpp, which includes it
+// once for each instruction set.
 
 // One vector of pixels with three or four channels, in signed lanes twice as wide as a sample.
 template <unsigned kChannels, class Sample>
@@ -139,5 +137,3 @@ void relight(const Sample* pixels, std::size_t count, unsigned channels, const S
     out[2 * i + 1] = pixels[2 * i + 1];
   }
 }
-
-/// @endcond

@@ -5,10 +5,8 @@
 #include "reference/colour/tuned.hpp"
 #include "reference/equalize/cases.hpp"
 
-namespace histeq {
+namespace histeq::kinds {
 namespace {
-
-using namespace kinds;
 
 void run_colour(const Job& job, Bytes& out) {
   out.resize(input_of(job).size());
@@ -16,10 +14,7 @@ void run_colour(const Job& job, Bytes& out) {
 }
 
 Job make_colour(const Case& input) {
-  Job job = colour_image_job(colours_of(input), {});
-  job.buffers[0].misalignment = input.input_offset;
-  job.buffers[1].misalignment = input.output_offset;
-  return solved(std::move(job), run_colour);
+  return solved(misaligned(image_job(colours_of(input), 3), input), run_colour);
 }
 
 std::vector<Case> colour_cases(Coverage coverage) {
@@ -82,23 +77,21 @@ void run_tuned_colour(const Job& job, Bytes& out) {
 constexpr Floor kColourFloor{"copy_colour", "copy",
                              [](const Case& input) { return copy_job(colours_of(input)); }};
 
-Kind equalize_colour_kind() {
-  return {.make = make_colour,
-          .cases = colour_cases,
-          .profile_case = {{320, 180}},
-          .large_cases = photographs({kPastSmallBlocks}),
-          .run_reference = run_colour,
-          .floor = &kColourFloor,
-          .diagnose = diagnose_colour,
-          .run_tuned = run_tuned_colour,
-          .timing = {.shapes = picture_shapes()}};
-}
-
-const Registration kEqualizeColourKind("equalize_colour", equalize_colour_kind);
+const Registration kEqualizeColourKind("equalize_colour", [] {
+  return Kind{.make = make_colour,
+              .cases = colour_cases,
+              .profile_case = {{320, 180}},
+              .large_cases = photographs({kPastSmallBlocks}),
+              .run_reference = run_colour,
+              .floor = &kColourFloor,
+              .diagnose = diagnose_colour,
+              .run_tuned = run_tuned_colour,
+              .timing = {.shapes = picture_shapes()}};
+});
 
 }  // namespace
 
-SharedBytes kinds::colours_of(const Case& input) {
+SharedBytes colours_of(const Case& input) {
   const SharedBytes levels = input.pixels();
   Bytes rgb(3 * levels->size());
   const bool is_noise = input.scene == "noise";
@@ -120,10 +113,4 @@ SharedBytes kinds::colours_of(const Case& input) {
   return share(std::move(rgb));
 }
 
-Job colour_image_job(SharedBytes rgb, SharedBytes answer) {
-  Job job = packed_job("rgb", std::move(rgb), std::move(answer), 3, 1);
-  for (Buffer& pixels : job.buffers) pixels.channels = "RGB";
-  return job;
-}
-
-}  // namespace histeq
+}  // namespace histeq::kinds

@@ -1,20 +1,8 @@
 #include "reference/colour/tuned.hpp"
 #include "reference/equalize/tuned_tables.hpp"
-#include "reference/simd/loops.hpp"
 
 namespace histeq::tuned {
 namespace {
-
-template <class Sample>
-void weigh(const Sample* pixels, std::size_t count, unsigned channels, Weights weights, Sample* out,
-           unsigned threads) {
-  const Loops<Sample> inner = loops<Sample>();
-  for_each_range(count, threads_for(count, threads),
-                 [&](unsigned /*part*/, std::size_t first, std::size_t end) {
-                   inner.weigh(pixels + first * channels, end - first, channels, weights,
-                               out + first);
-                 });
-}
 
 // Calls `use(first, levels)` with the brightness of one piece after another, while it is in cache.
 template <class Sample, class Use>
@@ -31,15 +19,14 @@ void for_each_piece(const Sample* pixels, unsigned channels, std::size_t first, 
 }  // namespace
 
 template <class Sample>
-void gray(const Sample* pixels, std::size_t count, unsigned channels, Sample* out,
-          unsigned threads) {
-  weigh(pixels, count, channels, Weights::gray, out, threads);
-}
-
-template <class Sample>
-void brightness(const Sample* pixels, std::size_t count, unsigned channels, Sample* out,
-                unsigned threads) {
-  weigh(pixels, count, channels, Weights::luma, out, threads);
+void weigh(const Sample* pixels, std::size_t count, unsigned channels, Weights weights, Sample* out,
+           unsigned threads) {
+  const Loops<Sample> inner = loops<Sample>();
+  for_each_range(count, threads_for(count, threads),
+                 [&](unsigned /*part*/, std::size_t first, std::size_t end) {
+                   inner.weigh(pixels + first * channels, end - first, channels, weights,
+                               out + first);
+                 });
 }
 
 template <class Sample>
@@ -79,10 +66,8 @@ void equalize_channels(const Sample* pixels, std::size_t count, unsigned channel
 using std::size_t;
 using std::uint16_t;
 using std::uint8_t;
-template void gray(const uint8_t*, size_t, unsigned, uint8_t*, unsigned);
-template void gray(const uint16_t*, size_t, unsigned, uint16_t*, unsigned);
-template void brightness(const uint8_t*, size_t, unsigned, uint8_t*, unsigned);
-template void brightness(const uint16_t*, size_t, unsigned, uint16_t*, unsigned);
+template void weigh(const uint8_t*, size_t, unsigned, Weights, uint8_t*, unsigned);
+template void weigh(const uint16_t*, size_t, unsigned, Weights, uint16_t*, unsigned);
 template void relight(const uint8_t*, size_t, unsigned, const uint8_t*, uint8_t*, unsigned);
 template void relight(const uint16_t*, size_t, unsigned, const uint16_t*, uint16_t*, unsigned);
 template void equalize_channels(const uint8_t*, size_t, unsigned, uint8_t*, unsigned);

@@ -3,25 +3,22 @@
 #pragma once
 
 #include "reference/equalize/tuned.hpp"
+#include "reference/simd/loops.hpp"
 
 namespace histeq::tuned {
 
-/// Writes the gray of `count` pixels with 2 to 4 channels. `out` is other memory.
+/// Writes the gray or the Y of `count` pixels with 2 to 4 channels; with 2, that is the one beside
+/// the alpha. `out` is other memory.
 template <class Sample>
-void gray(const Sample* pixels, std::size_t count, unsigned channels, Sample* out,
-          unsigned threads);
+void weigh(const Sample* pixels, std::size_t count, unsigned channels, Weights weights, Sample* out,
+           unsigned threads);
 
-/// Writes the channel that is equalized: the Y of a colour, or the gray beside an alpha.
-template <class Sample>
-void brightness(const Sample* pixels, std::size_t count, unsigned channels, Sample* out,
-                unsigned threads);
-
-/// The reverse of brightness(): writes the same pixels with `levels` in place of their own.
+/// The reverse for Y: writes the same pixels with `levels` in place of their own.
 template <class Sample>
 void relight(const Sample* pixels, std::size_t count, unsigned channels, const Sample* levels,
              Sample* out, unsigned threads);
 
-/// Equalizes the brightness() of `count` pixels with 2 to 4 channels.
+/// Equalizes the Y of `count` pixels with 2 to 4 channels.
 /// @throws InputError as histogram() does.
 template <class Sample>
 void equalize_channels(const Sample* pixels, std::size_t count, unsigned channels, Sample* out,

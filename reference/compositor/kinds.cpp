@@ -53,8 +53,6 @@ void composite_frames(const Job& job, Bytes& out, unsigned threads) {
       threads);
 }
 
-void run_composite(const Job& job, Bytes& out) { composite_frames(job, out, 1); }
-
 void run_composite_on_all_cores(const Job& job, Bytes& out) {
   out.resize(expected_of(job).size());
   reference::composite_in_bands(view_as<const Rgba>(input_of(job)), argument_of(job, 2),
@@ -185,24 +183,22 @@ std::vector<Scenario> composite_scenarios(const Kind& kind) {
   return all;
 }
 
-Kind composite_kind() {
-  return {.items = "frames",
-          .make = make_composite<Seams::blended>,
-          .cases = composite_cases,
-          .profile_case = {{128, 32}, "photo", 0, 0, 8},
-          .large_cases = photographs({{1280, 848}}),
-          .run_reference = run_composite,
-          .diagnose = diagnose_composite,
-          .run_tuned = run_composite_on_all_cores,
-          .timing = {.shapes = {{.size = kHeadlineSize, .repeat = 4}},
-                     .repeat = 4,
-                     .most_pixels = 4 * kHeadlineSize.pixels(),
-                     .scenes = {"photo"}},
-          .scenarios = composite_scenarios,
-          .on_host = true};
-}
-
-const Registration kCompositeKind("composite", composite_kind);
+const Registration kCompositeKind("composite", [] {
+  return Kind{.items = "frames",
+              .make = make_composite<Seams::blended>,
+              .cases = composite_cases,
+              .profile_case = {{128, 32}, "photo", 0, 0, 8},
+              .large_cases = photographs({{1280, 848}}),
+              .run_reference = [](const Job& job, Bytes& out) { composite_frames(job, out, 1); },
+              .diagnose = diagnose_composite,
+              .run_tuned = run_composite_on_all_cores,
+              .timing = {.shapes = {{.size = kHeadlineSize, .repeat = 4}},
+                         .repeat = 4,
+                         .most_pixels = 4 * kHeadlineSize.pixels(),
+                         .scenes = {"photo"}},
+              .scenarios = composite_scenarios,
+              .on_host = true};
+});
 
 }  // namespace
 

@@ -6,10 +6,8 @@
 #include "reference/deep/plain.hpp"
 #include "reference/equalize/tuned.hpp"
 
-namespace histeq {
+namespace histeq::kinds {
 namespace {
-
-using namespace kinds;
 
 using reference::DeepPixels;
 
@@ -18,10 +16,7 @@ void run_deep(const Job& job, Bytes& out) {
 }
 
 Job make_deep(const Case& input) {
-  Job job = deep_image_job(deep_pixels_of(input), {});
-  job.buffers[0].misalignment = 2 * input.input_offset;
-  job.buffers[1].misalignment = 2 * input.output_offset;
-  return solved(std::move(job), run_deep);
+  return solved(misaligned(image_job(deep_pixels_of(input), 1, 2), input), run_deep);
 }
 
 // Few, since even the smallest has 65,536 bins to scan.
@@ -74,24 +69,22 @@ void run_tuned_deep(const Job& job, Bytes& out) {
 constexpr Floor kDeepFloor{"copy_deep", "copy",
                            [](const Case& input) { return copy_job(deep_pixels_of(input)); }};
 
-Kind equalize_deep_kind() {
-  return {.make = make_deep,
-          .cases = deep_cases,
-          .profile_case = {{640, 360}, "photo"},
-          .large_cases = photographs({kPastSmallBlocks}),
-          .run_reference = run_deep,
-          .floor = &kDeepFloor,
-          .diagnose = diagnose_deep,
-          .run_tuned = run_tuned_deep,
-          .timing = {.shapes = picture_shapes()}};
-}
-
-const Registration kEqualizeDeepKind("equalize_deep", equalize_deep_kind);
+const Registration kEqualizeDeepKind("equalize_deep", [] {
+  return Kind{.make = make_deep,
+              .cases = deep_cases,
+              .profile_case = {{640, 360}, "photo"},
+              .large_cases = photographs({kPastSmallBlocks}),
+              .run_reference = run_deep,
+              .floor = &kDeepFloor,
+              .diagnose = diagnose_deep,
+              .run_tuned = run_tuned_deep,
+              .timing = {.shapes = picture_shapes()}};
+});
 
 }  // namespace
 
 // `noise` fills the range. `photo` and a user's image have 12 bits, as a camera's sensor gives.
-SharedBytes kinds::deep_pixels_of(const Case& input) {
+SharedBytes deep_pixels_of(const Case& input) {
   const SharedBytes levels = input.pixels();
   const std::vector<std::string> scenes = scene_names();
   const bool is_noise = input.scene == "noise";
@@ -109,8 +102,4 @@ SharedBytes kinds::deep_pixels_of(const Case& input) {
   return share(to_bytes(pixels));
 }
 
-Job deep_image_job(SharedBytes pixels, SharedBytes answer) {
-  return packed_job("pixels", std::move(pixels), std::move(answer), 1, 2);
-}
-
-}  // namespace histeq
+}  // namespace histeq::kinds

@@ -3,7 +3,6 @@
 
 #include "common/base/errors.hpp"
 #include "reference/edges/diagnoses.hpp"
-#include "reference/equalize/kinds.hpp"
 
 namespace histeq {
 namespace {
@@ -66,7 +65,7 @@ Job circles_job(Size size, SharedBytes pixels, SharedBytes edges, Search search)
 }
 
 SharedBytes pixels_of(const Case& input) {
-  require_edge_size(input.size);
+  require_short_sides(input.size);
   return input.pixels();
 }
 
@@ -78,7 +77,7 @@ SharedBytes edges_of(const SharedBytes& pixels, Size size) {
   return share(reference::canny({*pixels, size}));
 }
 
-Job misaligned(Job job, const Case& input) {
+Job with_images_misaligned(Job job, const Case& input) {
   for (Buffer& buffer : job.buffers) {
     if (buffer.pitch != 0)
       buffer.misalignment = buffer.role == Role::input ? input.input_offset : input.output_offset;
@@ -87,25 +86,26 @@ Job misaligned(Job job, const Case& input) {
 }
 
 Job make_blur(const Case& input) {
-  return misaligned(filter_job(input.size, pixels_of(input), "out", run_blur), input);
+  return with_images_misaligned(filter_job(input.size, pixels_of(input), "out", run_blur), input);
 }
 
 Job make_canny(const Case& input) {
-  return misaligned(filter_job(input.size, blurred(input), "edges", run_canny), input);
+  return with_images_misaligned(filter_job(input.size, blurred(input), "edges", run_canny), input);
 }
 
 // `flat` has no edges to find, so it stands for the other extreme: every pixel is one.
 Job make_lines(const Case& input) {
   const SharedBytes pixels = blurred(input);
   const SharedBytes edges = input.scene == "flat" ? pixels : edges_of(pixels, input.size);
-  return misaligned(lines_job(input.size, edges, Search::usual(input.size)), input);
+  return with_images_misaligned(lines_job(input.size, edges, Search::usual(input.size)), input);
 }
 
 Job make_circles(const Case& input) {
   const SharedBytes pixels = blurred(input);
   Search search = Search::usual(input.size);
   search.least_radius -= input.size.width % 4;  // So that a stage cannot take it to be fixed.
-  return misaligned(circles_job(input.size, pixels, edges_of(pixels, input.size), search), input);
+  return with_images_misaligned(
+      circles_job(input.size, pixels, edges_of(pixels, input.size), search), input);
 }
 
 // A diagnosis needs some inside to compare the border with, so the smallest case has one.
@@ -159,64 +159,33 @@ std::vector<Case> circles_cases(Coverage coverage) {
   return cases;
 }
 
-Timing edge_timing() {
-  return {.shapes = {{{800, 534}}, {kHeadlineSize}},
-          .scenes = {"shapes"},
-          .every_scene_and_size = true,
-          .counted_size = {320, 180}};
-}
-
-Kind blur_kind() {
-  return {.make = make_blur,
-          .cases = filter_cases,
-          .profile_case = {{640, 360}, "shapes"},
+Kind edge_kind(decltype(Kind::make) make, decltype(Kind::cases) cases, Size profile_size,
+               decltype(Kind::run_reference) run, decltype(Kind::diagnose) diagnose) {
+  return {.make = make,
+          .cases = cases,
+          .profile_case = {profile_size, "shapes"},
           .large_cases = {{kPastSmallBlocks, "shapes"}},
-          .run_reference = run_blur,
-          .diagnose = diagnose_blur,
-          .timing = edge_timing(),
+          .run_reference = run,
+          .diagnose = diagnose,
+          .timing = {.shapes = {{{800, 534}}, {kHeadlineSize}},
+                     .scenes = {"shapes"},
+                     .every_scene_and_size = true,
+                     .counted_size = {320, 180}},
           .scenarios = edge_scenarios};
 }
 
-const Registration kBlurKind("blur", blur_kind);
-
-Kind canny_kind() {
-  return {.make = make_canny,
-          .cases = canny_cases,
-          .profile_case = {{640, 360}, "shapes"},
-          .large_cases = {{kPastSmallBlocks, "shapes"}},
-          .run_reference = run_canny,
-          .diagnose = diagnose_canny,
-          .timing = edge_timing(),
-          .scenarios = edge_scenarios};
-}
-
-const Registration kCannyKind("canny", canny_kind);
-
-Kind hough_lines_kind() {
-  return {.make = make_lines,
-          .cases = lines_cases,
-          .profile_case = {{320, 180}, "shapes"},
-          .large_cases = {{kPastSmallBlocks, "shapes"}},
-          .run_reference = run_lines,
-          .diagnose = diagnose_lines,
-          .timing = edge_timing(),
-          .scenarios = edge_scenarios};
-}
-
-const Registration kHoughLinesKind("hough_lines", hough_lines_kind);
-
-Kind hough_circles_kind() {
-  return {.make = make_circles,
-          .cases = circles_cases,
-          .profile_case = {{320, 180}, "shapes"},
-          .large_cases = {{kPastSmallBlocks, "shapes"}},
-          .run_reference = run_circles,
-          .diagnose = diagnose_circles,
-          .timing = edge_timing(),
-          .scenarios = edge_scenarios};
-}
-
-const Registration kHoughCirclesKind("hough_circles", hough_circles_kind);
+const Registration kBlurKind("blur", [] {
+  return edge_kind(make_blur, filter_cases, {640, 360}, run_blur, diagnose_blur);
+});
+const Registration kCannyKind("canny", [] {
+  return edge_kind(make_canny, canny_cases, {640, 360}, run_canny, diagnose_canny);
+});
+const Registration kHoughLinesKind("hough_lines", [] {
+  return edge_kind(make_lines, lines_cases, {320, 180}, run_lines, diagnose_lines);
+});
+const Registration kHoughCirclesKind("hough_circles", [] {
+  return edge_kind(make_circles, circles_cases, {320, 180}, run_circles, diagnose_circles);
+});
 
 }  // namespace
 
@@ -226,13 +195,7 @@ Search Search::usual(Size size) {
           std::clamp(side / 5, 12U, 128U)};
 }
 
-void require_edge_size(Size size) {
-  if (std::max(size.width, size.height) > kMostEdgeSide)
-    throw InputError("a side of {} is past 65,535", to_string(size));
-}
-
 std::vector<Job> make_chain(Size size, SharedBytes rgb, Search search) {
-  require_edge_size(size);
   const auto output_of = [](const Job& job) { return job.buffers.back().data; };
   const Job gray = make_gray_job(size, std::move(rgb), std::size_t{3} * size.width, size.width);
   const Job blur = filter_job(size, output_of(gray), "out", run_blur);

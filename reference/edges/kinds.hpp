@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "common/kind/jobs.hpp"
 #include "reference/edges/plain.hpp"
+#include "reference/equalize/kinds.hpp"
 
 namespace histeq {
 
@@ -19,9 +19,6 @@ struct Search {
   /// What suits an image of that size.
   static Search usual(Size size);
 };
-
-/// @throws InputError if a side is too long for the operators.
-void require_edge_size(Size size);
 
 /// The kinds of the chain, in the order they run.
 inline constexpr std::array<std::string_view, 5> kChainKinds{"gray", "blur", "canny", "hough_lines",

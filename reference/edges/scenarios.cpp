@@ -12,7 +12,7 @@ namespace {
 
 // The scene with a warm tint, which gray all but takes out again.
 Job make_tinted(const Case& input) {
-  require_edge_size(input.size);
+  require_short_sides(input.size);
   const SharedBytes levels = input.pixels();
   Bytes rgb(3 * levels->size());
   auto next = rgb.begin();

@@ -1,6 +1,4 @@
-/// @file
-/// Histograms. A part of loops.cpp, which includes it once for each instruction set.
-/// @cond
+// Histograms. A part of loops.cpp, which includes it once for each instruction set.
 
 // Whether the 64 bytes at `run` are all one level. The first test turns most runs away.
 template <class Sample>
@@ -204,5 +202,3 @@ inline void count(Rows<const std::uint16_t> pixels, std::uint32_t* bins) {
     count_one_by_one<std::uint16_t>({run, pixels.width % kRun}, bins);
   }
 }
-
-/// @endcond

@@ -51,19 +51,17 @@ std::vector<Case> table_cases(Coverage coverage) {
   return cases;
 }
 
-Kind table_kind() {
-  return {.items = "levels",
-          .make = make_table,
-          .cases = table_cases,
-          .profile_case = {{256, 1}},
-          .own_sizes = {{256, 1}},
-          .run_reference = run_table,
-          .floor = &kLaunchFloor,
-          .diagnose = diagnose_table,
-          .scenarios = step_scenarios};
-}
-
-const Registration kTableKind("table", table_kind);
+const Registration kTableKind("table", [] {
+  return Kind{.items = "levels",
+              .make = make_table,
+              .cases = table_cases,
+              .profile_case = {{256, 1}},
+              .own_sizes = {{256, 1}},
+              .run_reference = run_table,
+              .floor = &kLaunchFloor,
+              .diagnose = diagnose_table,
+              .scenarios = step_scenarios};
+});
 
 void run_apply(const Job& job, Bytes& out) {
   reference::Table levels;
@@ -87,17 +85,15 @@ Job make_apply(const Case& input) {
                 run_apply);
 }
 
-Kind apply_kind() {
-  return {.make = make_apply,
-          .cases = mapping_cases,
-          .large_cases = large_arrays(),
-          .run_reference = run_apply,
-          .diagnose = diagnose_apply,
-          .run_tuned = run_tuned_apply,
-          .scenarios = step_scenarios};
-}
-
-const Registration kApplyKind("apply", apply_kind);
+const Registration kApplyKind("apply", [] {
+  return Kind{.make = make_apply,
+              .cases = mapping_cases,
+              .large_cases = large_arrays(),
+              .run_reference = run_apply,
+              .diagnose = diagnose_apply,
+              .run_tuned = run_tuned_apply,
+              .scenarios = step_scenarios};
+});
 
 void run_equalize(const Job& job, Bytes& out) {
   out.resize(input_of(job).size());
@@ -121,9 +117,7 @@ void add_concurrent(Job& job, const Job& other) {
 
 Job make_equalize(const Case& input) {
   if (input.repeat > 2) throw InputError("at most two calls run at once");
-  Job job = solved({{pixels_in(input), pixels_out(input)},
-                    {{{buffer(0), number(input.size.pixels()), buffer(1)}}}},
-                   run_equalize);
+  Job job = solved(misaligned(image_job(input.pixels()), input), run_equalize);
   if (input.repeat == 2) {
     Case second = input.other_content();
     second.repeat = 1;
@@ -153,18 +147,16 @@ std::vector<Scenario> equalize_scenarios(const Kind& kind) {
   return all;
 }
 
-Kind equalize_kind() {
-  return {.make = make_equalize,
-          .cases = equalize_cases,
-          .large_cases = large_arrays(),
-          .run_reference = run_equalize,
-          .diagnose = diagnose_equalize,
-          .run_tuned = run_tuned_equalize,
-          .timing = {.every_scene_and_size = true},
-          .scenarios = equalize_scenarios};
-}
-
-const Registration kEqualizeKind("equalize", equalize_kind);
+const Registration kEqualizeKind("equalize", [] {
+  return Kind{.make = make_equalize,
+              .cases = equalize_cases,
+              .large_cases = large_arrays(),
+              .run_reference = run_equalize,
+              .diagnose = diagnose_equalize,
+              .run_tuned = run_tuned_equalize,
+              .timing = {.every_scene_and_size = true},
+              .scenarios = equalize_scenarios};
+});
 
 Job make_pipeline(const Case& input) {
   const Argument count = number(input.size.pixels());
@@ -189,16 +181,12 @@ std::vector<Scenario> kinds::step_scenarios(const Kind& kind) {
   return all;
 }
 
-Job packed_job(const char* name, SharedBytes input, SharedBytes answer, unsigned channels,
-               unsigned sample_bytes) {
-  const std::size_t count = input->size() / channels / sample_bytes;
-  return {{{name, Role::input, std::move(input), sample_bytes},
-           {"out", Role::output, std::move(answer), sample_bytes}},
-          {{{buffer(0), number(count), buffer(1)}}}};
-}
-
-Job gray_image_job(SharedBytes pixels, SharedBytes answer) {
-  return packed_job("pixels", std::move(pixels), std::move(answer), 1, 1);
+Job image_job(const SharedBytes& pixels, unsigned channels, unsigned sample_bytes) {
+  Job job{{{channels == 3 ? "rgb" : "pixels", Role::input, pixels, sample_bytes},
+           {"out", Role::output, pixels, sample_bytes}},
+          {{{buffer(0), number(pixels->size() / channels / sample_bytes), buffer(1)}}}};
+  for (Buffer& image : job.buffers) image.channels = channels == 3 ? "RGB" : "";
+  return job;
 }
 
 }  // namespace histeq

@@ -21,7 +21,7 @@ Case frames(unsigned count, Size size, const char* scene = "noise", unsigned in 
 
 void run_frames(const Job& job, Bytes& out) {
   const reference::PixelView frames = input_of(job);
-  const std::size_t count = job.steps[0].arguments[1].value;
+  const std::size_t count = argument_of(job, 1);
   out.resize(frames.size());
   for (std::size_t at = 0; at < frames.size(); at += count) {
     reference::equalize_into(frames.subspan(at, count), std::span(out).subspan(at, count));
@@ -77,7 +77,7 @@ std::vector<Case> batch_cases(Coverage coverage) {
 
 std::string diagnose_batch(const Job& job, Actual actual, std::uint8_t poison) {
   const Actual expected = expected_of(job);
-  const std::size_t count = job.steps[0].arguments[1].value;
+  const std::size_t count = argument_of(job, 1);
   const std::size_t frame = (std::ranges::mismatch(actual, expected).in1 - actual.begin()) / count;
   if (std::string skipped = unwritten(expected, actual, poison); !skipped.empty())
     return fmt::format("{} The first frame that it affects is number {}.", skipped, frame);
@@ -89,31 +89,28 @@ std::string diagnose_batch(const Job& job, Actual actual, std::uint8_t poison) {
         "frame * frame_pixels, which need not be aligned.",
         frame);
   }
-  const Job first{{{"pixels", Role::input, share(to_bytes(Actual(input_of(job)).first(count)))},
-                   {"out", Role::output, share(to_bytes(expected.first(count)))}},
-                  {}};
+  Job first = image_job(share(to_bytes(Actual(input_of(job)).first(count))));
+  first.buffers.back().data = share(to_bytes(expected.first(count)));
   return diagnose_equalize(first, actual.first(count), poison);
 }
 
 constexpr Floor kBatchFloor{"copy_batch", "copy",
                             [](const Case& input) { return copy_job(frames_of(input)); }};
 
-Kind equalize_batch_kind() {
-  return {.make = make_batch,
-          .cases = batch_cases,
-          .profile_case = frames(24, {128, 96}),
-          .large_cases = {frames(70'001, {8, 4})},
-          .run_reference = run_frames,
-          .floor = &kBatchFloor,
-          .diagnose = diagnose_batch,
-          .run_tuned = run_tuned_frames,
-          .timing = {.shapes = {frames(10'000, {32, 32}), frames(1024, {224, 224}),
-                                frames(256, {720, 480}), frames(128, {1920, 1080})},
-                     .repeat = 128,
-                     .every_scene_and_size = true}};
-}
-
-const Registration kEqualizeBatchKind("equalize_batch", equalize_batch_kind);
+const Registration kEqualizeBatchKind("equalize_batch", [] {
+  return Kind{.make = make_batch,
+              .cases = batch_cases,
+              .profile_case = frames(24, {128, 96}),
+              .large_cases = {frames(70'001, {8, 4})},
+              .run_reference = run_frames,
+              .floor = &kBatchFloor,
+              .diagnose = diagnose_batch,
+              .run_tuned = run_tuned_frames,
+              .timing = {.shapes = {frames(10'000, {32, 32}), frames(1024, {224, 224}),
+                                    frames(256, {720, 480}), frames(128, {1920, 1080})},
+                         .repeat = 128,
+                         .every_scene_and_size = true}};
+});
 
 Job make_frames(const Case& input) {
   Job job = make_batch(input);
@@ -136,7 +133,7 @@ std::vector<Case> frames_cases(Coverage coverage) {
 
 std::string diagnose_frames(const Job& job, Actual actual, std::uint8_t poison) {
   const Actual expected = expected_of(job);
-  const std::size_t count = job.steps[0].arguments[1].value;
+  const std::size_t count = argument_of(job, 1);
   const std::size_t frame = (std::ranges::mismatch(actual, expected).in1 - actual.begin()) / count;
   const Actual got = actual.subspan(frame * count, count);
   if (!unwritten(expected.subspan(frame * count, count), got, poison).empty())
@@ -153,17 +150,10 @@ std::string diagnose_frames(const Job& job, Actual actual, std::uint8_t poison) 
 // Down to where the CPU wins.
 std::vector<Case> frame_shapes() {
   std::vector<Case> shapes;
-  for (const Size size : std::initializer_list<Size>{{32, 32},
-                                                     {64, 64},
-                                                     {128, 128},
-                                                     {256, 256},
-                                                     {500, 413},
-                                                     {800, 534},
-                                                     {1920, 1080},
-                                                     {2560, 1600},
-                                                     kHeadlineSize}) {
-    shapes.push_back({.size = size, .repeat = kUsualFrames});
-  }
+  for (const unsigned side : {32, 64, 128, 256})
+    shapes.push_back(frames(kUsualFrames, {side, side}));
+  for (const Size size : {Size{500, 413}, {800, 534}, {1920, 1080}, {2560, 1600}, kHeadlineSize})
+    shapes.push_back(frames(kUsualFrames, size));
   return shapes;
 }
 
@@ -175,20 +165,18 @@ Job make_duplex(const Case& input) {
 
 constexpr Floor kDuplexFloor{"duplex", "duplex", make_duplex, "equalize_frames"};
 
-Kind equalize_frames_kind() {
-  return {.items = "frames",
-          .make = make_frames,
-          .cases = frames_cases,
-          .profile_case = frames(12, {128, 64}),
-          .run_reference = run_frames,
-          .floor = &kDuplexFloor,
-          .diagnose = diagnose_frames,
-          .helper = "benchmarks/peers/equalize/cub.cu",
-          .run_tuned = run_tuned_frames,
-          .timing = {.shapes = frame_shapes(), .repeat = kUsualFrames, .scenes = {"photo"}}};
-}
-
-const Registration kEqualizeFramesKind("equalize_frames", equalize_frames_kind);
+const Registration kEqualizeFramesKind("equalize_frames", [] {
+  return Kind{.items = "frames",
+              .make = make_frames,
+              .cases = frames_cases,
+              .profile_case = frames(12, {128, 64}),
+              .run_reference = run_frames,
+              .floor = &kDuplexFloor,
+              .diagnose = diagnose_frames,
+              .helper = "benchmarks/peers/equalize/cub.cu",
+              .run_tuned = run_tuned_frames,
+              .timing = {.shapes = frame_shapes(), .repeat = kUsualFrames, .scenes = {"photo"}}};
+});
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 // The kind `gray`.
 #include <algorithm>
+#include <histeq/edges.hpp>
 
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
@@ -12,16 +13,12 @@ namespace {
 
 using namespace kinds;
 
-constexpr unsigned kMostSide = 65535;
-
 void run_gray(const Job& job, Bytes& out) {
-  const Buffer& rgb = job.buffers[0];
   const Buffer& gray = job.buffers[1];
-  const std::size_t rgb_pitch = job.steps[0].arguments[1].value;
-  const std::size_t height = job.steps[0].arguments[3].value;
+  const std::size_t height = argument_of(job, 3);
   out.resize((height - 1) * gray.pitch + gray.row_bytes);
   for (std::size_t y = 0; y < height; ++y) {
-    const std::uint8_t* pixel = &(*rgb.data)[y * rgb_pitch];
+    const std::uint8_t* pixel = &input_of(job)[y * argument_of(job, 1)];
     for (std::size_t x = 0; x < gray.row_bytes; ++x, pixel += 3) {
       out[y * gray.pitch + x] =
           static_cast<std::uint8_t>(reference::gray(pixel[0], pixel[1], pixel[2]));
@@ -36,7 +33,8 @@ void run_tuned_gray(const Job& job, Bytes& out) {
   for_each_range(rgb.height, threads_for(rgb.width * rgb.height, tuned_threads()),
                  [&](unsigned /*part*/, std::size_t first, std::size_t end) {
                    for (std::size_t y = first; y < end; ++y)
-                     tuned::gray(rgb.row(y), rgb.width, 3, levels + y * argument_of(job, 5), 1);
+                     tuned::weigh(rgb.row(y), rgb.width, 3, tuned::Weights::gray,
+                                  levels + y * argument_of(job, 5), 1);
                  });
 }
 
@@ -57,27 +55,17 @@ Job make_gray(const Case& input) {
       pixel[2] = static_cast<std::uint8_t>((*levels)[i] ^ tint >> 8);
     }
   }
-  Job job = make_gray_job(input.size, share(std::move(rgb)), rgb_pitch,
-                          pitch_for(width, input.output_offset));
-  job.buffers[0].misalignment = input.input_offset;
-  job.buffers[1].misalignment = input.output_offset;
-  return job;
+  return misaligned(make_gray_job(input.size, share(std::move(rgb)), rgb_pitch,
+                                  pitch_for(width, input.output_offset)),
+                    input);
 }
 
 std::vector<Case> gray_cases(Coverage coverage) {
-  const unsigned rows = coverage.block_size / kWarp;
-  std::vector<Case> cases;
-  for (const Size size : std::initializer_list<Size>{{1, 1},
-                                                     {2, 1},
-                                                     {1, 2},
-                                                     {31, 3},
-                                                     {32, rows},
-                                                     {33, rows + 1},
-                                                     {17, 33},
-                                                     {coverage.block_size + 1, 2},
-                                                     {3, coverage.block_size + 1}}) {
-    cases.push_back({size});
-  }
+  const unsigned block = coverage.block_size;
+  const unsigned rows = block / kWarp;
+  std::vector<Case> cases{{{1, 1}},   {{2, 1}},         {{1, 2}},
+                          {{31, 3}},  {{32, rows}},     {{33, rows + 1}},
+                          {{17, 33}}, {{block + 1, 2}}, {{3, block + 1}}};
   if (coverage.thorough) {
     for (unsigned offset = 1; offset < kVector; ++offset)
       cases.push_back({{37, 5}, "noise", offset, kVector - offset});
@@ -90,7 +78,7 @@ std::vector<Case> gray_cases(Coverage coverage) {
 std::string diagnose_gray(const Job& job, Actual actual, std::uint8_t poison) {
   const Buffer& out = job.buffers.back();
   const Bytes& expected = *out.data;
-  const std::size_t rgb_pitch = job.steps[0].arguments[1].value;
+  const std::size_t rgb_pitch = argument_of(job, 1);
   bool all_close = true;
   bool all_unwritten = true;
   bool all_as_bgr = true;
@@ -117,22 +105,24 @@ std::string diagnose_gray(const Job& job, Actual actual, std::uint8_t poison) {
       "a pixel is 3 bytes wide in `rgb` but 1 in `out`, and pitches are in bytes.");
 }
 
-Kind gray_kind() {
-  return {.make = make_gray,
-          .cases = gray_cases,
-          .large_cases = photographs({kPastSmallBlocks, kPastUsualBlocks}),
-          .run_reference = run_gray,
-          .diagnose = diagnose_gray,
-          .run_tuned = run_tuned_gray};
-}
-
-const Registration kGrayKind("gray", gray_kind);
+const Registration kGrayKind("gray", [] {
+  return Kind{.make = make_gray,
+              .cases = gray_cases,
+              .large_cases = photographs({kPastSmallBlocks, kPastUsualBlocks}),
+              .run_reference = run_gray,
+              .diagnose = diagnose_gray,
+              .run_tuned = run_tuned_gray};
+});
 
 }  // namespace
 
-Job make_gray_job(Size size, SharedBytes rgb, std::size_t rgb_pitch, std::size_t out_pitch) {
-  if (size.width > kMostSide || size.height > kMostSide)
+void require_short_sides(Size size) {
+  if (std::max(size.width, size.height) > kMostEdgeSide)
     throw InputError("a side of {} is past 65,535", to_string(size));
+}
+
+Job make_gray_job(Size size, SharedBytes rgb, std::size_t rgb_pitch, std::size_t out_pitch) {
+  require_short_sides(size);
   return solved({{{.name = "rgb", .data = std::move(rgb)},
                   {.name = "out",
                    .role = Role::output,

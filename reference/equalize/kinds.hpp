@@ -16,15 +16,21 @@ inline constexpr std::array<std::string_view, 4> kPipelineKinds{"histogram", "cd
 /// The job of the kind `gray`, for given rows. @throws InputError.
 Job make_gray_job(Size size, SharedBytes rgb, std::size_t rgb_pitch, std::size_t out_pitch);
 
-/// A job for a user's image, whose rows have no padding: one step, of the kind `equalize`. `answer`
-/// is what a worker compares the output with, and is as large as the input.
-Job gray_image_job(SharedBytes pixels, SharedBytes answer);
+/// @throws InputError if a side is too long for a grid of rows and columns.
+void require_short_sides(Size size);
 
-/// The same call for pixels of any format, whose input is called `name`.
-Job packed_job(const char* name, SharedBytes input, SharedBytes answer, unsigned channels,
-               unsigned sample_bytes);
+/// The call of `equalize`, `equalize_colour` or `equalize_deep` on rows without padding. Until it
+/// is solved, its answer is the input, for the size.
+Job image_job(const SharedBytes& pixels, unsigned channels = 1, unsigned sample_bytes = 1);
 
 namespace kinds {
+
+/// The job with its first buffer and its last at the case's offsets.
+inline Job misaligned(Job job, const Case& input) {
+  job.buffers.front().misalignment = input.input_offset * job.buffers.front().element_bytes;
+  job.buffers.back().misalignment = input.output_offset * job.buffers.back().element_bytes;
+  return job;
+}
 
 /// A case's pixels, as an input.
 inline Buffer pixels_in(const Case& input) {

@@ -1,6 +1,4 @@
-/// @file
-/// Lookup tables. A part of loops.cpp, which includes it once for each instruction set.
-/// @cond
+// Lookup tables. A part of loops.cpp, which includes it once for each instruction set.
 
 template <bool kStreams, class Sample>
 void look_up(const Sample* pixels, std::size_t count, const Sample* table, Sample* out) {
@@ -83,5 +81,3 @@ void look_up_streamed(const Sample* pixels, std::size_t count, const Sample* tab
   look_up<true>(pixels, count, table, out);
   hwy::FlushStream();
 }
-
-/// @endcond

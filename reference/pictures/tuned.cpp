@@ -67,7 +67,7 @@ Image to_gray(Image image, unsigned threads) {
   const std::size_t count = image.size.pixels();
   Image levels = blank_image(image.size, 1, image.bytes_per_sample);
   with_samples(image, [&]<class Sample>(Sample* pixels) {
-    gray(pixels, count, image.channels, samples_of<Sample>(levels), threads);
+    weigh(pixels, count, image.channels, Weights::gray, samples_of<Sample>(levels), threads);
     if (image.channels == 3) return;
     for (std::size_t i = 0; i < count; ++i) {
       pixels[2 * i + 1] = pixels[4 * i + 3];
@@ -93,7 +93,7 @@ void equalize_brightness(Image& image, const Method& method, unsigned threads,
   const std::size_t depth = image.bytes_per_sample;
   Image levels = blank_image(image.size, 1, depth);
   with_samples(image, [&]<class Sample>(const Sample* pixels) {
-    brightness(pixels, count, image.channels, samples_of<Sample>(levels), threads);
+    weigh(pixels, count, image.channels, Weights::luma, samples_of<Sample>(levels), threads);
   });
   Bytes visible(has_hidden_pixels(image) ? count : 0);
   if (!visible.empty())

@@ -9,6 +9,9 @@
 namespace histeq {
 namespace {
 
+// Up to four buffers may take turns, and the first of them is then used a second time.
+constexpr Variation kLongSession{.shuffles = false, .calls = 5};
+
 // Trying other block sizes would only take long to say the same.
 bool ends_the_runs(const Failure& failure) {
   const Ending ending = failure.outcome.reply.ending;
@@ -98,7 +101,11 @@ RunResults StageRunner::run_all(const Runs& runs, unsigned threads) {
   if (results.smallest) {
     find_the_cause(*this, runs, results);
   } else {
-    if (!is_large) results.smallest = run_long_session(runs);
+    const unsigned usual = runs.blocks.front();
+    const Case input = cases_for({runs.blocks, runs.only_case, false, runs.seed}, usual).back();
+    if (!is_large) results.smallest = run_session(input, usual, kLongSession);
+    if (results.smallest && is_right_alone(*results.smallest))
+      results.smallest->trigger = Trigger::earlier_call;
     if (!results.smallest && (is_large || (is_simulated() && !runs.only_case)))
       results.smallest = run_large_cases(runs);
     results.passing_blocks.clear();

@@ -26,7 +26,7 @@ class Check {
       : stage_(stage), kind_(find_kind(stage.kind)), source_(source), options_(options) {}
 
   Verdict run() {
-    if (options_.machine.backend != Backend::gpu) return simulate();
+    if (!options_.machine.on_gpu()) return simulate();
     auto compiling = std::async(
         std::launch::async, [&] { return compile(source_, stage_.kind, options_.machine.target); });
     Verdict simulated = simulate();
@@ -53,11 +53,7 @@ class Check {
 
  private:
   [[nodiscard]] Verdict begin(const Compiled& compiled, const std::string& device) const {
-    if (compiled.module.empty())
-      return {.stage = stage_,
-              .source = source_,
-              .status = Status::compile_error,
-              .detail = compiled.messages};
+    if (compiled.module.empty()) return failure_to_compile(stage_, source_, compiled.messages);
     return {.stage = stage_, .source = source_, .ran_on = device, .warnings = compiled.messages};
   }
 
@@ -71,6 +67,15 @@ class Check {
     return {kind_, {compiled.module, 0, compile_helper(kind_, target)}, std::move(worker)};
   }
 
+  // As a user would type it for this stage and this file.
+  [[nodiscard]] std::string command(const char* verb) const {
+    const std::string start = fmt::format("{} {} {}", kit::command(), verb, stage_.short_id());
+    if (source_ == stage_.file(false)) return start;
+    if (is_within(source_, kit::root() / "solutions") && source_ == stage_.file(true))
+      return start + " --solutions";
+    return start + " --file " + shell_word(display(source_));
+  }
+
   void conclude(RunResults results, Verdict& verdict) const {
     verdict.runs += results.runs;
     verdict.output = std::move(results.output);
@@ -78,9 +83,8 @@ class Check {
     explain(*results.smallest,
             options_.only_case ? std::vector<unsigned>{} : results.passing_blocks, verdict);
     if (verdict.failing_case.empty()) return;
-    verdict.repeat =
-        fmt::format("{} check {} --case {} --block {}", kit::command(),
-                    stage_arguments(stage_, source_), verdict.failing_case, verdict.failing_block);
+    verdict.repeat = fmt::format("{} --case {} --block {}", command("check"), verdict.failing_case,
+                                 verdict.failing_block);
     if (options_.seed != kDefaultSeed) verdict.repeat += fmt::format(" --seed {}", options_.seed);
   }
 
@@ -88,8 +92,7 @@ class Check {
     const Compiled compiled = compile(source_, stage_.kind, Target::simulator());
     Verdict verdict = begin(compiled, "the simulator");
     const bool is_too_large = options_.only_case && is_past_the_simulator(*options_.only_case);
-    if (verdict.status != Status::passed ||
-        (is_too_large && options_.machine.backend == Backend::gpu))
+    if (verdict.status != Status::passed || (is_too_large && options_.machine.on_gpu()))
       return verdict;
     if (is_too_large && kind_.own_sizes.empty() && !is_large_case(kind_, *options_.only_case))
       throw InputError("{} needs a GPU: the simulator takes up to 3840x2160",
@@ -106,8 +109,7 @@ class Check {
     conclude({1, std::move(failure), {}, ""}, verdict);
     if (verdict.status != Status::passed) return verdict;
     if (!judge_technique(seen.total, verdict)) {
-      verdict.repeat =
-          fmt::format("{} profile {}", kit::command(), stage_arguments(stage_, source_));
+      verdict.repeat = command("profile");
       return verdict;
     }
     verdict.warnings += notes_on(simulator.habits());
@@ -176,8 +178,7 @@ class Check {
     verdict.status = Status::unsafe;
     verdict.detail = fmt::format("compute-sanitizer's {} reports:\n{}{}", tool,
                                  std::exchange(verdict.output, ""), report.output);
-    verdict.repeat =
-        fmt::format("{} check {} --sanitize", kit::command(), stage_arguments(stage_, source_));
+    verdict.repeat = command("check") + " --sanitize";
   }
 
   const Stage& stage_;
@@ -192,13 +193,6 @@ std::optional<std::string> find_sanitizer() {
   const fs::path beside_nvcc = kit::nvcc().parent_path() / "compute-sanitizer";
   return fs::exists(beside_nvcc) ? std::optional(beside_nvcc.string())
                                  : find_program("compute-sanitizer");
-}
-
-std::string stage_arguments(const Stage& stage, const fs::path& source) {
-  if (source == stage.file(false)) return stage.short_id();
-  if (is_within(source, kit::root() / "solutions") && source == stage.file(true))
-    return stage.short_id() + " --solutions";
-  return stage.short_id() + " --file " + shell_word(display(source));
 }
 
 Verdict check_stage(const Stage& stage, const fs::path& source, const CheckOptions& options) {

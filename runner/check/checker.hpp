@@ -25,7 +25,4 @@ Verdict check_stage(const Stage& stage, const fs::path& source, const CheckOptio
 /// Where compute-sanitizer is, if it is installed.
 std::optional<std::string> find_sanitizer();
 
-/// The start of a command that names `source` as `stage`: `LAB/STAGE --solutions`, for instance.
-std::string stage_arguments(const Stage& stage, const fs::path& source);
-
 }  // namespace histeq

@@ -1,6 +1,5 @@
 #include "runner/check/experiments.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -41,11 +40,7 @@ Trigger find_trigger(StageRunner& runner, const Failure& failure) {
   if (runner.is_simulated() && failure.seen().findings.empty() &&
       passes({.shuffles = false, .is_eager = true}))
     return Trigger::queued_work;
-  if (failure.on_second_call &&
-      runner.call(*runner.borrow(), failure.input.other_content(), failure.block_size, {})
-          .outcome.clean())
-    return Trigger::earlier_call;
-  return Trigger::unknown;
+  return runner.is_right_alone(failure) ? Trigger::earlier_call : Trigger::unknown;
 }
 
 // A diagnosis, less the figures that differ from case to case.

@@ -13,10 +13,8 @@ namespace {
 
 using enum FindingType;
 
-std::string advice_for(FindingType type) { return std::string(info_of(type).advice); }
-
 std::string advice_for(const Finding& finding) {
-  return finding.advice.empty() ? advice_for(finding.type) : finding.advice;
+  return finding.advice.empty() ? std::string(info_of(finding.type).advice) : finding.advice;
 }
 
 const Finding* first_of(const std::vector<Finding>& clues,
@@ -32,22 +30,18 @@ std::string cause_of_cuda_error(const std::string& message) {
     return "A launch needs at least one block, and 1 to 1,024 threads in each.";
   if (names("cudaErrorIllegalAddress"))
     return "A kernel used an address outside its buffers, or a host pointer.";
-  return names("cudaErrorMisalignedAddress") ? advice_for(misaligned) : "";
+  return names("cudaErrorMisalignedAddress") ? advice_for({misaligned}) : "";
 }
 
 void explain_unloadable(const Reply& reply, Verdict& verdict) {
   const std::string& name = verdict.stage.kind;
   const bool is_own =
       reply.message.find(fmt::format(" _Z{}{}", name.size(), name)) != std::string::npos;
-  verdict = {.stage = verdict.stage,
-             .source = verdict.source,
-             .status = Status::compile_error,
-             .detail = is_own
-                           ? fmt::format("The file does not define `{}` with the parameters that "
-                                         "histeq/lab.cuh declares.\n",
-                                         name)
-                           : reply.message + "\n",
-             .cause = is_own ? "" : "The file uses a function that it never defines."};
+  const std::string misdeclared = fmt::format(
+      "The file does not define `{}` with the parameters that histeq/lab.cuh declares.", name);
+  verdict = failure_to_compile(verdict.stage, verdict.source,
+                               (is_own ? misdeclared : reply.message) + "\n");
+  if (!is_own) verdict.cause = "The file uses a function that it never defines.";
 }
 
 // The status and the details, as if the simulator had seen nothing.

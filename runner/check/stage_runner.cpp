@@ -7,9 +7,6 @@
 namespace histeq {
 namespace {
 
-// Up to four buffers may take turns, and the first of them is then used a second time.
-constexpr unsigned kCallsInALongSession = 5;
-
 // Another poison, so that a value which happens to equal one of them cannot hide.
 CallOptions second_call() {
   return {.new_session = false, .poison = 0x5a, .simulation = {.repeats_last_call = true}};
@@ -17,14 +14,6 @@ CallOptions second_call() {
 
 std::uint32_t order_for(const Case& input, unsigned block_size) {
   return 1 + random_bits(input.seed + block_size, input.total_pixels()) / 4;
-}
-
-// What went wrong in a session's first call may show only in its second.
-void inherit_clues(const Failure& first, Failure& second) {
-  std::vector<Finding>& clues = second.outcome.reply.observations.clues;
-  std::ranges::copy_if(
-      first.seen().clues, std::inserter(clues, clues.begin()),
-      [](const Finding& clue) { return clue.type == FindingType::outside_capture; });
 }
 
 }  // namespace
@@ -73,6 +62,20 @@ Failure StageRunner::call(Worker& worker, const Case& input, unsigned block_size
   return run;
 }
 
+Failure StageRunner::call_again(Worker& worker, const Failure& last,
+                                const CallOptions& options) const {
+  const Case content = last.content.value_or(last.input).other_content();
+  Failure run = call(worker, content, last.block_size, options);
+  run.input = last.input;
+  run.content = content;
+  // What went wrong in one call may show only in the next.
+  std::vector<Finding>& clues = run.outcome.reply.observations.clues;
+  std::ranges::copy_if(
+      last.seen().clues, std::inserter(clues, clues.begin()),
+      [](const Finding& clue) { return clue.type == FindingType::outside_capture; });
+  return run;
+}
+
 std::optional<Failure> StageRunner::run_session(const Case& input, unsigned block_size,
                                                 const Variation& variation, std::string* output) {
   std::unique_ptr<Worker> worker = borrow();
@@ -85,9 +88,9 @@ std::optional<Failure> StageRunner::run_session(const Case& input, unsigned bloc
   options.simulation.is_eager = variation.is_eager;
   if (variation.shuffles && !overlooks_findings_)
     options.simulation.order = order_for(input, block_size);
-  Failure last = call(*worker, input.other_content(), block_size, options);
-  last.input = input;
-  inherit_clues(first, last);
+  Failure last = first;
+  for (unsigned made = 1; made < variation.calls && last.outcome.clean(); ++made)
+    last = call_again(*worker, last, options);
   if (last.outcome.clean() && variation.runs_again && last.seen().holds_memory)
     last = call(*worker, input, block_size, {.simulation = {.repeats_last_call = true}});
   if (!last.outcome.clean()) return last;
@@ -105,21 +108,9 @@ std::optional<Failure> StageRunner::run_session(const Case& input, unsigned bloc
   return std::nullopt;
 }
 
-std::optional<Failure> StageRunner::run_long_session(const Runs& runs) {
-  const unsigned block_size = runs.blocks.front();
-  const Case input = cases_for({runs.blocks, runs.only_case, false, runs.seed}, block_size).back();
-  std::unique_ptr<Worker> worker = borrow();
-  Case content = input;
-  for (unsigned made = 0; made < kCallsInALongSession; ++made, content = content.other_content()) {
-    Failure run = call(*worker, content, block_size, made == 0 ? CallOptions{} : second_call());
-    if (run.outcome.clean()) continue;
-    run.input = input;
-    if (made > 0 && call(*borrow(), content, block_size, {}).outcome.clean())
-      run.trigger = Trigger::earlier_call;
-    return run;
-  }
-  give_back(std::move(worker));
-  return std::nullopt;
+bool StageRunner::is_right_alone(const Failure& failure) {
+  return failure.content &&
+         call(*borrow(), *failure.content, failure.block_size, {}).outcome.clean();
 }
 
 void StageRunner::note_failed_call(Observations seen) {
@@ -141,10 +132,7 @@ std::pair<Observations, std::optional<Failure>> StageRunner::count(const Case& i
   if (kind_.moves_frames() && run.outcome.clean()) {
     CallOptions again = second_call();
     again.count_by_line = by_line;
-    const Failure first =
-        std::exchange(run, call(*worker, input.other_content(), block_size, again));
-    run.input = input;
-    inherit_clues(first, run);
+    run = call_again(*worker, run, again);
   }
   Observations seen = run.seen();
   if (const std::size_t different = habits_.different_block_sizes())

@@ -25,6 +25,7 @@ struct Failure {
   std::string shape;                          ///< What the wrong answer suggests, if there is one.
   Trigger trigger = Trigger::unknown;         ///< What it depends on.
   std::vector<unsigned> failing_blocks = {};  ///< All the block sizes that are known to fail.
+  std::optional<Case> content = {};  ///< What a session's later call had in place of `input`.
 
   /// What the simulator saw.
   [[nodiscard]] const Observations& seen() const { return outcome.reply.observations; }
@@ -68,9 +69,10 @@ inline constexpr const char* kBlockSizesCount = "block_sizes";
 
 /// How StageRunner::run_session() varies.
 struct Variation {
-  bool shuffles = true;     ///< The second call runs its blocks and warps in another order.
+  bool shuffles = true;     ///< The later calls run their blocks and warps in another order.
   bool is_eager = false;    ///< The simulator does all work as soon as it is queued.
   bool runs_again = false;  ///< If the stage holds memory, another session shows if it frees that.
+  unsigned calls = 2;       ///< In the session, each with other content.
 };
 
 /// Lends workers to as many threads as ask, and keeps those that stayed clean.
@@ -89,14 +91,13 @@ class StageRunner {
   std::pair<Observations, std::optional<Failure>> count(const Case& input, unsigned block_size,
                                                         bool by_line);
 
-  /// Two calls, with different contents. What the first printed goes to `output`.
+  /// Several calls on one worker. What the first printed goes to `output`.
   std::optional<Failure> run_session(const Case& input, unsigned block_size,
                                      const Variation& variation = {},
                                      std::string* output = nullptr);
 
-  /// One call, whose outcome may be clean.
-  Failure call(Worker& worker, const Case& input, unsigned block_size,
-               const CallOptions& options) const;
+  /// Whether the later call that failed is right as the first of a session.
+  bool is_right_alone(const Failure& failure);
 
   /// The cases of one block size, smallest first.
   [[nodiscard]] std::vector<Case> cases_for(const Runs& runs, unsigned block_size) const;
@@ -117,12 +118,14 @@ class StageRunner {
 
   /// Whether its stage runs in the simulator.
   [[nodiscard]] bool is_simulated() const { return options_.backend == Backend::simulator; }
-  /// So far.
+  /// What its clean runs have shown.
   [[nodiscard]] const Habits& habits() const { return habits_; }
 
  private:
   RunResults run_cases(const Runs& runs, unsigned threads);
-  std::optional<Failure> run_long_session(const Runs& runs);
+  Failure call(Worker& worker, const Case& input, unsigned block_size,
+               const CallOptions& options) const;
+  Failure call_again(Worker& worker, const Failure& last, const CallOptions& options) const;
   std::optional<Failure> run_large_cases(const Runs& runs);
   void note_failed_call(Observations seen);
   void finish(Failure& failure) const;

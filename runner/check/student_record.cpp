@@ -12,10 +12,6 @@ fs::path note_of(const Stage& stage, const char* extension) {
   return records_folder() / (stage.id() + extension);
 }
 
-std::string read_note(const Stage& stage, const char* extension) {
-  return fs::exists(note_of(stage, extension)) ? read_file(note_of(stage, extension)) : "";
-}
-
 std::string version_of(const Stage& stage) {
   return std::to_string(source_fingerprint(stage.file(false)));
 }
@@ -42,7 +38,7 @@ fs::path records_folder() {
 
 Standing standing_of(const Stage& stage) {
   if (!fs::exists(stage.file(false))) return Standing::not_started;
-  if (read_note(stage, ".passed") == version_of(stage)) return Standing::passed;
+  if (read_if_there(note_of(stage, ".passed")) == version_of(stage)) return Standing::passed;
   return is_starter(read_file(stage.file(false))) ? Standing::not_started : Standing::in_progress;
 }
 
@@ -73,7 +69,8 @@ bool passes(const Stage& stage, const Machine& machine, unsigned threads) {
 
 std::size_t reveal_hint(const Stage& stage) {
   const std::size_t shown = std::min<std::size_t>(
-      std::strtoul(read_note(stage, ".hints").c_str(), nullptr, 10) + 1, stage.hints.size());
+      std::strtoul(read_if_there(note_of(stage, ".hints")).c_str(), nullptr, 10) + 1,
+      stage.hints.size());
   write_file(note_of(stage, ".hints"), std::to_string(shown));
   return shown;
 }

@@ -15,7 +15,7 @@ enum class Standing : std::uint8_t {
   passed,       ///< As it is now, it has.
 };
 
-/// That folder.
+/// .histeq/ at the kit's root, or in the user's cache if the kit is installed.
 fs::path records_folder();
 
 /// How far the student's file for a stage has come.

@@ -121,21 +121,14 @@ std::string to_json(const std::vector<Verdict>& verdicts) {
                       {"warnings", verdict.warnings},
                       {"repeat", verdict.repeat}});
   }
-  return Json{{"format", 1}, {"passed", exit_status(verdicts) == 0}, {"stages", stages}}.dump(
-             2, ' ', false, Json::error_handler_t::replace) +
-         "\n";
+  const Json all{{"format", 1}, {"passed", exit_status(verdicts) == 0}, {"stages", stages}};
+  return json_text(all, 2) + "\n";
 }
 
 int exit_status(const std::vector<Verdict>& verdicts) {
-  int status = 0;
-  for (const Verdict& verdict : verdicts) {
-    if (verdict.status == Status::unchecked) {
-      status = 2;
-    } else if (verdict.status != Status::passed) {
-      return 1;
-    }
-  }
-  return status;
+  const auto passed = std::ranges::count(verdicts, Status::passed, &Verdict::status);
+  const auto unchecked = std::ranges::count(verdicts, Status::unchecked, &Verdict::status);
+  return passed + unchecked < std::ssize(verdicts) ? 1 : unchecked > 0 ? 2 : 0;
 }
 
 }  // namespace histeq

@@ -48,6 +48,14 @@ struct Verdict {
   std::string repeat = {};             ///< The command that runs the failing case alone.
 };
 
+/// The verdict on a file that gives no module to run.
+inline Verdict failure_to_compile(const Stage& stage, const fs::path& source, std::string detail) {
+  return {.stage = stage,
+          .source = source,
+          .status = Status::compile_error,
+          .detail = std::move(detail)};
+}
+
 /// A verdict for a terminal: one line if all is well, and the whole story if not.
 std::string to_text(const Verdict& verdict);
 

@@ -1,13 +1,11 @@
-/// @file
-/// What every command's options are parsed with. Only main.cpp includes this folder, because
-/// CLI11 is slow to compile.
+// What every command's options are parsed with. Only main.cpp includes this folder, because
+// CLI11 is slow to compile.
 #pragma once
 
 #include <CLI/CLI.hpp>
 
 #include "runner/commands/commands.hpp"
 
-/// @cond
 namespace histeq::cli {
 
 inline constexpr int kBadUsage = 2;
@@ -52,4 +50,3 @@ inline void add_selection(CLI::App& command, Selection& selection, bool takes_fi
 }
 
 }  // namespace histeq::cli
-/// @endcond

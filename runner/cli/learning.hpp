@@ -1,10 +1,8 @@
-/// @file
-/// The options of the commands for doing the labs.
+// The options of the commands for doing the labs.
 #pragma once
 
 #include "runner/cli/command_line.hpp"
 
-/// @cond
 namespace histeq::cli {
 
 inline void add_check(CommandLine& line) {
@@ -49,4 +47,3 @@ inline void add_guidance(CommandLine& line) {
 }
 
 }  // namespace histeq::cli
-/// @endcond

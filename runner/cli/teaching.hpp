@@ -1,11 +1,9 @@
-/// @file
-/// The options of the commands for instructors.
+// The options of the commands for instructors.
 #pragma once
 
 #include "runner/cli/command_line.hpp"
 #include "runner/commands/teaching.hpp"
 
-/// @cond
 namespace histeq::cli {
 
 inline void add_policy(CLI::App& command, GradeCommand& options) {
@@ -31,15 +29,16 @@ inline void add_policy(CLI::App& command, GradeCommand& options) {
 inline void add_gradebook(CLI::App& command, GradeCommand& options) {
   CLI::Option* gradebook = command.add_option(
       "--gradebook", options.gradebook, "The CSV that Canvas, Moodle or Brightspace exported");
-  for (CLI::Option* option :
-       {command.add_option("--column", options.column, "Part of the heading of its column to fill"),
-        command
-            .add_option("--out-of", options.out_of, "That column's maximum, if the file has none")
-            ->check(CLI::Range(0.01, 1e6)),
-        command.add_option("--roster", options.roster,
-                           "Canvas's groups, or GitHub Classroom's roster"),
-        command.add_flag("--overwrite", options.overwrites,
-                         "Also replace marks that a person entered")})
+  for (CLI::Option* option : {command.add_option("--column", options.filling.column,
+                                                 "Part of the heading of its column to fill"),
+                              command
+                                  .add_option("--out-of", options.filling.out_of,
+                                              "That column's maximum, if the file has none")
+                                  ->check(CLI::Range(0.01, 1e6)),
+                              command.add_option("--roster", options.roster,
+                                                 "Canvas's groups, or GitHub Classroom's roster"),
+                              command.add_flag("--overwrite", options.filling.overwrites,
+                                               "Also replace marks that a person entered")})
     option->needs(gradebook);
 }
 
@@ -86,10 +85,9 @@ inline void add_export(CommandLine& line) {
   command.add_option("-o,--output", options.output, "A new folder, or a new .zip file")->required();
   command.add_option("--lab,--labs", options.lab,
                      "The handout's labs, as in FIRST-LAST,LAB; or the autograder's lab");
-  auto [update, updating] =
+  auto [update, handout] =
       line.add("update", "Bring a newer handout into this folder, and keep your work", run_update);
-  update.add_option("handout", updating.handout, "The zip file or folder from your instructor")
-      ->required();
+  update.add_option("handout", handout, "The zip file or folder from your instructor")->required();
 }
 
 // The kit's own scripts run these two, so the help leaves them out.
@@ -110,4 +108,3 @@ inline void add_unattended(CommandLine& line) {
 }
 
 }  // namespace histeq::cli
-/// @endcond

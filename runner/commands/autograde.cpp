@@ -19,7 +19,7 @@ int run_autograde(const AutogradeCommand& command) {
 
   if (command.rehearses) {
     for (const Stage& stage : select_stages(course, settings.lab))
-      Examiner({select_lab(course, stage.lab), folder, sandbox, {}}).prove(stage);
+      prove_solution({select_lab(course, stage.lab), folder, sandbox, {}}, stage);
     return 0;
   }
   const HandIn hand_in = take_in_one(root / "submission", folder);
@@ -32,7 +32,7 @@ int run_autograde(const AutogradeCommand& command) {
   // The rehearsal has proved the solutions in this image. Submissions go one at a time, since a
   // single Thrust file takes most of the default container's memory.
   for (const Submission& submission : submissions_of(grades)) {
-    Examiner(context).examine(submission);
+    examine(context, submission);
     // With no results, Gradescope shows that the autograder failed, and not a score.
     if (const std::string fault = folder.load(submission).fault; !fault.empty())
       throw KitError("{} was not graded: {}", submission.stage, fault);

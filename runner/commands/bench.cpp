@@ -6,15 +6,15 @@
 #include "benchmarks/summary.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
-#include "runner/commands/bench.hpp"
+#include "runner/commands/measuring.hpp"
 
 namespace histeq {
 namespace {
 
 Sweep sweep_for(const BenchCommand& command) {
-  Sweep sweep{{}, command.blocks, command.scenes, {}, command.full, command.seed};
+  Sweep sweep = command.sweep;
   for (const std::string& size : command.sizes) sweep.sizes.push_back(parse_size(size));
-  for (const std::string& scene : command.scenes) make_scene(scene, {1, 1}, 0);
+  for (const std::string& scene : sweep.scenes) make_scene(scene, {1, 1}, 0);
   for (const std::string& file : command.images) {
     Case image = load_case(file);
     // Results are told apart by name, and two folders may each hold a photo.jpg.
@@ -96,9 +96,7 @@ int run_bench(const BenchCommand& command) {
     throw InputError("-o must name a .json file; the CSV goes beside it");
   const Sweep sweep = sweep_for(command);
   const Machine machine = Machine::best();
-  const bool on_gpu = machine.backend == Backend::gpu;
-  const CompiledStages compiled(course, stages, {command.selection.solutions, true, on_gpu},
-                                machine);
+  const CompiledStages compiled(course, stages, machine, command.selection.solutions);
   const std::vector<Trial> trials = plan_sweep(stages, compiled, machine, sweep);
   if (command.list) {
     for (const std::string& name : list_sweep(trials, command.flags.filter))
@@ -106,10 +104,10 @@ int run_bench(const BenchCommand& command) {
     return 0;
   }
   const Record record = record_sweep(
-      trials, machine, {command.typed, command.seed, command.selection.solutions}, command.flags);
+      trials, machine, {command.typed, sweep.seed, command.selection.solutions}, command.flags);
   const std::string files = save_record(command, record);
 
-  if (on_gpu) {
+  if (machine.on_gpu()) {
     fmt::print("{}. Medians of verified runs; device times start from a cold L2.\n\n",
                machine.gpu.name);
   } else {

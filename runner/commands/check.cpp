@@ -22,7 +22,7 @@ CheckOptions options_for(const CheckCommand& command, const std::vector<Stage>& 
     if (options.only_block) stage.require_block(command.only_block);
   }
   if (command.sanitize) {
-    options.sanitize = options.machine.backend == Backend::gpu && find_sanitizer();
+    options.sanitize = options.machine.on_gpu() && find_sanitizer();
     if (!options.sanitize)
       fmt::print(
           stderr,
@@ -34,10 +34,7 @@ CheckOptions options_for(const CheckCommand& command, const std::vector<Stage>& 
 // One missing file among several stages is that stage's failure, and no reason to stop.
 Verdict check_one_of_many(const Stage& stage, const fs::path& source, const CheckOptions& options) {
   if (fs::exists(source)) return check_and_record(stage, source, options);
-  return {.stage = stage,
-          .source = source,
-          .status = Status::compile_error,
-          .detail = "There is no file " + display(source) + ".\n"};
+  return failure_to_compile(stage, source, "There is no file " + display(source) + ".\n");
 }
 
 }  // namespace
@@ -52,7 +49,7 @@ int run_check(const CheckCommand& command) {
   options.threads = std::max<unsigned>(1, usable_cores() / static_cast<unsigned>(stages.size()));
 
   // Verdicts are printed in the course's order, each as soon as those before it are in.
-  std::vector<std::optional<Verdict>> arrived(stages.size());
+  std::map<std::size_t, Verdict> arrived;
   std::vector<Verdict> verdicts;
   std::mutex mutex;
   parallel_for(stages.size(), [&](std::size_t i) {
@@ -60,10 +57,8 @@ int run_check(const CheckCommand& command) {
         stages[i], selection.source(stages[i]), options);
     const std::scoped_lock lock(mutex);
     arrived[i] = std::move(verdict);
-    for (std::size_t next = verdicts.size(); next < stages.size(); ++next) {
-      std::optional<Verdict>& ready = arrived[next];
-      if (!ready) break;
-      verdicts.push_back(std::move(*ready));
+    while (arrived.contains(verdicts.size())) {
+      verdicts.push_back(std::move(arrived.at(verdicts.size())));
       if (!command.json) fmt::print("{}", to_text(verdicts.back()));
       std::fflush(stdout);
     }

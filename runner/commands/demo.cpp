@@ -26,9 +26,8 @@ struct Rung {
 std::vector<Rung> climb(const std::vector<Lab>& course, const Machine& machine) {
   std::vector<Stage> stages = select_stages(course, "");
   std::erase_if(stages, [](const Stage& stage) { return !stage.ladder; });
-  const bool on_gpu = machine.backend == Backend::gpu;
-  const CompiledStages compiled(
-      course, stages, {.solutions = true, .with_previous = false, .with_peer = on_gpu}, machine);
+  const CompiledStages compiled(course, stages, machine, /*solutions=*/true,
+                                /*with_previous=*/false);
   std::vector<Rung> rungs;
   std::set<std::string> kinds;
   for (const Stage& stage : stages) {
@@ -39,7 +38,7 @@ std::vector<Rung> climb(const std::vector<Lab>& course, const Machine& machine) 
     const std::vector<Scenario> scenarios = kind.scenarios(kind);
     const auto whole = std::ranges::find(scenarios, "equalize", &Scenario::whole_of);
     const bool is_step = whole != scenarios.end();
-    if (!is_step && on_gpu)
+    if (!is_step && machine.on_gpu())
       rungs.push_back({peer_trial(find_kind("equalize"), machine.target), "NVIDIA's library"});
     const std::optional<Trial> trial =
         compiled.trial(stage, is_step ? *whole : stage_scenario(kind));
@@ -50,8 +49,7 @@ std::vector<Rung> climb(const std::vector<Lab>& course, const Machine& machine) 
 
 void print_times(const std::vector<Rung>& rungs, const std::vector<Result>& results,
                  const Result& cpu) {
-  std::vector<std::vector<std::string>> rows{
-      {"whole equalizer", "", "time, us", "vs first", "vs tuned CPU"}};
+  std::vector<TableRow> rows{{"whole equalizer", "", "time, us", "vs first", "vs tuned CPU"}};
   for (std::size_t i = 0; i < rungs.size(); ++i) {
     rows.push_back({rungs[i].trial.subject, rungs[i].idea, format_time(results[i].median()),
                     fmt::format("{:.1f}x", results[0].median() / results[i].median()),
@@ -89,8 +87,7 @@ int run_demo(const DemoCommand& command) {
   }
 
   const Machine machine = Machine::best();
-  const bool on_gpu = machine.backend == Backend::gpu;
-  const Case input = on_gpu ? image : thinned(image, kSimulatedPixels);
+  const Case input = machine.on_gpu() ? image : thinned(image, kSimulatedPixels);
   std::vector<Rung> rungs = climb(read_course(), machine);
   Meter meter(machine);
   std::vector<Result> results;
@@ -105,19 +102,17 @@ int run_demo(const DemoCommand& command) {
     }
   }
   const Image after = reference::equalize_image(before, [&](reference::PixelView levels) {
-    return on_gpu ? meter.last_output() : reference::equalize(levels);
+    return machine.on_gpu() ? meter.last_output() : reference::equalize(levels);
   });
 
   const Kind& kind = find_kind("equalize");
   const auto time_on_cpu = [&](const Scenario& scenario) {
-    Trial trial = Trial::of(kind, scenario);
-    trial.input = image;
-    return meter.measure(trial);
+    return meter.measure({scenario.subject, &kind, scenario, {}, image});
   };
   const Result plain = time_on_cpu(cpu_scenario(kind));
   const Result tuned = time_on_cpu(tuned_scenario(kind));
 
-  if (on_gpu) {
+  if (machine.on_gpu()) {
     fmt::print("{} at {} on {}: device time from a cold L2, without transfers.\n\n", image.scene,
                to_string(image.size), machine.gpu.name);
     print_times(rungs, results, tuned);
@@ -137,7 +132,7 @@ int run_demo(const DemoCommand& command) {
   std::array<std::string, 3> encoded;
   parallel_for(files.size(),
                [&](std::size_t i) { encoded.at(i) = encode_image(files.at(i), pictures.at(i)); });
-  OutputFolder output(folder, folder / ".generated", "-earlier");
+  OutputFolder output(folder);
   for (std::size_t i = 0; i < files.size(); ++i)
     output.write(files.at(i).filename(), encoded.at(i));
   fmt::print("Wrote {}, {} and, with their histograms, {}.\n", display(files[0]), display(files[1]),

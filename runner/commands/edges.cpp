@@ -1,4 +1,4 @@
-#include "runner/commands/edges.hpp"
+
 
 #include <algorithm>
 
@@ -39,7 +39,7 @@ Image read_rgb(const std::string& file) {
   Image image = file.empty() ? Image{usual, 1, 1, make_scene("shapes", usual, kDefaultSeed)}
                              : read_first_frame(file);
   const Size size = image.size;
-  require_edge_size(size);
+  require_short_sides(size);
   image.metadata.exif.clear();  // A drawing to hand in need not say where it was taken.
   if (image.bytes_per_sample == 2) image = {size, 1, 1, reference::lab_pixels(std::move(image))};
   if (image.channels == 3) return image;
@@ -62,13 +62,11 @@ Search search_for(const EdgesCommand& command, Size size) {
 // The worker compares each stage's output with the reference's, so either may be drawn.
 std::string run_stages(const std::vector<Job>& chain, Size size, bool solutions) {
   const Machine machine = Machine::best();
-  const bool on_gpu = machine.backend == Backend::gpu;
-  if (!on_gpu && size.pixels() > kMostSimulatedPixels)
+  if (!machine.on_gpu() && size.pixels() > kMostSimulatedPixels)
     throw InputError("with no GPU, stages take up to 3840x2160 pixels; the CPU takes more");
   const std::vector<Stage> all = select_stages(read_course(), "");
   Worker worker({machine.backend, Seconds(600)});
-  std::string log =
-      fmt::format("{}, by:\n", on_gpu ? "on " + machine.gpu.name : "in the simulator");
+  std::string log = machine.where() + ", by:\n";
   bool ran_any = false;
   for (std::size_t link = 0; link < chain.size(); ++link) {
     const auto stage = std::ranges::find_if(all, [&](const Stage& other) {

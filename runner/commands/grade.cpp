@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -6,7 +5,6 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/lock.hpp"
-#include "common/base/parallel.hpp"
 #include "runner/commands/teaching.hpp"
 #include "runner/grade/copying.hpp"
 #include "runner/grade/grading.hpp"
@@ -31,10 +29,6 @@ Sandbox isolate(const GradeCommand& command, const GradingFolder& folder) {
   secrets.insert(secrets.end(),
                  {command.gradebook, command.roster, folder.path(), kit::cache() / "stages"});
   return {secrets, ""};
-}
-
-unsigned threads_for(const GradeCommand& command) {
-  return command.jobs != 0 ? command.jobs : usable_cores();
 }
 
 // Options that are not given stay as the folder has them.
@@ -93,14 +87,14 @@ std::string publish(const std::vector<Grade>& grades, const Lab& lab, const Grad
 }
 
 // Returns why speed was not graded, if it was not.
-std::string examine(const GradeCommand& command, const Machine& machine, const Lab& lab,
-                    const GradingFolder& folder, std::vector<Grade>& grades) {
+std::string examine_class(const GradeCommand& command, const Machine& machine, const Lab& lab,
+                          const GradingFolder& folder, std::vector<Grade>& grades) {
   if (command.slurm) {
     grade_on_slurm(folder, submissions_of(grades), {command.tasks, command.sbatch, command.on},
                    command.submissions.empty() ? folder.path() : fs::path(command.submissions[0]));
   } else {
     grade_submissions({lab, folder, isolate(command, folder), machine}, submissions_of(grades),
-                      threads_for(command));
+                      command.jobs);
   }
   const std::string no_speed = why_no_speed(machine);
   award_points(grades, folder, no_speed.empty());
@@ -115,11 +109,9 @@ int run_grade(const GradeCommand& command) {
   check_downloads(command);
   std::optional<Gradebook> gradebook;
   if (!command.gradebook.empty()) {
-    gradebook.emplace(
-        command.gradebook, lab,
-        GradebookOptions{command.column, command.out_of,
-                         command.roster.empty() ? TeamRoster() : read_roster(command.roster),
-                         command.overwrites});
+    GradebookOptions options = command.filling;
+    if (!command.roster.empty()) options.roster = read_roster(command.roster);
+    gradebook.emplace(command.gradebook, lab, std::move(options));
   }
   const Machine machine = command.slurm ? Machine() : choose_machine(command.on);
 
@@ -142,7 +134,7 @@ int run_grade(const GradeCommand& command) {
   std::vector<Grade> grades = begin_grades(hand_ins, lab, folder, decisions.chosen_files());
   for (std::size_t i = 0; i < grades.size(); ++i)
     grades[i].lateness = policy.lateness_of(hand_ins[i]);
-  const std::string no_speed = examine(command, machine, lab, folder, grades);
+  const std::string no_speed = examine_class(command, machine, lab, folder, grades);
   grades.insert(grades.end(), carried.begin(), carried.end());
   put_in_order(grades);
   find_likenesses(grades, lab, folder);
@@ -184,7 +176,7 @@ int run_grade_task(const GradeCommand& command) {
   try {
     const Machine machine = choose_machine(command.on);
     grade_submissions({select_lab(course, folder.lab()), folder, isolate(command, folder), machine},
-                      submissions, threads_for(command));
+                      submissions, command.jobs);
   } catch (const Error& error) {
     // The run that merges the results sees only the records.
     for (const Submission& submission : submissions) {

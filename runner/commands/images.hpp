@@ -2,6 +2,8 @@
 /// The commands that write images.
 #pragma once
 
+#include <histeq/edges.hpp>
+
 #include "runner/commands/commands.hpp"
 
 namespace histeq {
@@ -35,5 +37,18 @@ Image read_first_frame(const fs::path& file);
 
 int run_demo(const DemoCommand& command);          ///< Runs the ladder, and draws its work.
 int run_equalize(const EqualizeCommand& command);  ///< Equalizes files.
+
+/// The options of `edges`.
+struct EdgesCommand {
+  std::string image;              ///< A file, or empty for the `shapes` scene.
+  std::string output;             ///< A `.png` file, or empty for a new name.
+  unsigned lines = 12;            ///< How many to draw.
+  std::optional<unsigned> votes;  ///< The lines' threshold.
+  std::vector<unsigned> radii;    ///< The circles' least and greatest, or neither.
+  bool mine = false;              ///< Run the student's stages.
+  bool solutions = false;         ///< Run the solutions.
+};
+
+int run_edges(const EdgesCommand& command);  ///< Draws edges, lines and circles over an image.
 
 }  // namespace histeq

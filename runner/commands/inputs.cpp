@@ -8,7 +8,7 @@ namespace histeq {
 Machine choose_machine(const std::string& on) {
   if (on != "auto" && on != "gpu") return {};
   Machine machine = Machine::best();
-  if (on == "gpu" && machine.backend != Backend::gpu)
+  if (on == "gpu" && !machine.on_gpu())
     throw InputError("there is no GPU to run on: {}", machine.gpu.problem);
   return machine;
 }

@@ -1,6 +1,5 @@
-#include "runner/commands/report.hpp"
 
-#include <fmt/format.h>
+
 #include <fmt/ranges.h>
 
 #include "benchmarks/plan.hpp"
@@ -8,6 +7,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/kit.hpp"
 #include "common/base/text.hpp"
+#include "runner/commands/measuring.hpp"
 #include "runner/report/changes.hpp"
 #include "runner/report/documents.hpp"
 #include "runner/report/draft.hpp"
@@ -41,8 +41,7 @@ int compare(const ReportCommand& command) {
 std::string measure(const ReportCommand& command, const std::vector<Lab>& course) {
   const std::vector<Stage> stages = select_stages(course, "");
   const Machine machine = Machine::best();
-  const CompiledStages compiled(
-      course, stages, {command.solutions, true, machine.backend == Backend::gpu}, machine);
+  const CompiledStages compiled(course, stages, machine, command.solutions);
   return record_sweep(plan_sweep(stages, compiled, machine, {.seed = command.seed}), machine,
                       {command.typed, command.seed, command.solutions}, {.aggregates_only = true})
       .json;
@@ -90,16 +89,12 @@ void replace_figures(const Files& figures, const fs::path& path, OutputFolder& f
   }
 }
 
-OutputFolder open_report_folder(const fs::path& path) {
-  return {path, path / ".generated", "-earlier"};
-}
-
 void write_report(const ReportData& report_data, const Words& words, const fs::path& path) {
   const fs::path analysis = path / "analysis.md";
-  if (!fs::exists(fs::symlink_status(analysis)))
+  if (!is_taken(analysis))
     write_file(analysis, read_file(template_folder() / words.language / "analysis.md"));
   const Draft draft = write_draft(report_data, words, read_text(analysis));
-  OutputFolder folder = open_report_folder(path);
+  OutputFolder folder(path);
   folder.write("report.md", draft.markdown);
   folder.write("results.csv", to_csv(report_data.file(true)));
   require_programs({"gnuplot", "pandoc", "rsvg-convert"},
@@ -140,7 +135,7 @@ int run_report(const ReportCommand& command) {
   const std::vector<Lab> course = read_course();
   const bool measures = command.results.empty();
   // Before minutes of measuring, find out whether the folder can be written.
-  if (measures) open_report_folder(folder);
+  if (measures) const OutputFolder tried(folder);
   const std::string json = measures ? measure(command, course) : read_results_text(command.results);
   const ReportData report_data = report_data_for(
       course, parse_measurements(json, measures ? "the new results" : command.results));

@@ -2,7 +2,9 @@
 /// The commands for instructors, and the one that takes in their handouts.
 #pragma once
 
+#include "common/base/parallel.hpp"
 #include "runner/commands/commands.hpp"
+#include "runner/grade/gradebook.hpp"
 
 namespace histeq {
 
@@ -13,12 +15,10 @@ struct GradeCommand {
   std::string output;                    ///< The grading folder.
   std::string on = "auto";               ///< `auto`, `gpu` or `sim`.
   std::optional<std::uint64_t> seed;     ///< For a new folder.
-  unsigned jobs = 0;                     ///< How many files at once, or 0 for one a core.
+  unsigned jobs = usable_cores();        ///< How many files at once.
   std::string gradebook;                 ///< A CSV file to fill, or empty.
-  std::string column;                    ///< Its column, or empty.
-  std::optional<double> out_of;          ///< That column's maximum.
+  grade::GradebookOptions filling;       ///< How to fill it, less the roster.
   std::string roster;                    ///< Who is in which team, or empty.
-  bool overwrites = false;               ///< Replace marks that a person entered.
   std::string encoding;                  ///< That of names which are not UTF-8, or empty.
   bool replaces_class = false;           ///< Forget the hand-ins of earlier runs.
   std::vector<std::string> stages;       ///< Those to grade, or `all`; empty to keep the folder's.
@@ -40,11 +40,6 @@ struct AutogradeCommand {
   bool rehearses = false;  ///< Only make sure that the solutions pass here.
 };
 
-/// The options of `update`.
-struct UpdateCommand {
-  std::string handout;  ///< A folder or a `.zip` file from `export handout`.
-};
-
 /// The options of `export`.
 struct ExportCommand {
   std::string what;    ///< `handout` or `gradescope`.
@@ -56,6 +51,6 @@ int run_grade(const GradeCommand& command);          ///< Grades a class.
 int run_grade_task(const GradeCommand& command);     ///< Does one task of a Slurm array.
 int run_autograde(const AutogradeCommand& command);  ///< Grades one submission on Gradescope.
 int run_export(const ExportCommand& command);        ///< Writes an edition of the kit.
-int run_update(const UpdateCommand& command);  ///< Brings a newer one into a student's folder.
+int run_update(const std::string& handout);  ///< Brings a newer one into a student's folder.
 
 }  // namespace histeq

@@ -7,8 +7,8 @@
 
 namespace histeq {
 
-int run_update(const UpdateCommand& command) {
-  const Update update = update_from(command.handout, kit::root());
+int run_update(const std::string& handout) {
+  const Update update = update_from(handout, kit::root());
   if (update.is_older)
     fmt::print(
         "This folder has had a newer handout, so only missing labs are taken from this one.\n");

@@ -22,26 +22,16 @@ constexpr Colour gray(std::size_t level) {
   return {value, value, value};
 }
 
-class Canvas {
- public:
-  explicit Canvas(Size size) : image_{size, 3, 1, Bytes(size.pixels() * 3, 255)} {}
-
-  void fill(std::size_t left, std::size_t top, std::size_t width, std::size_t height,
-            Colour colour) {
-    for (std::size_t y = top; y < top + height; ++y) {
-      for (std::size_t x = left; x < left + width; ++x)
-        std::ranges::copy(colour, &image_.bytes[3 * (y * image_.size.width + x)]);
-    }
+void fill(Image& canvas, std::size_t left, std::size_t top, std::size_t width, std::size_t height,
+          Colour colour) {
+  for (std::size_t y = top; y < top + height; ++y) {
+    for (std::size_t x = left; x < left + width; ++x)
+      std::ranges::copy(colour, &canvas.bytes[3 * (y * canvas.size.width + x)]);
   }
-
-  Image take() { return std::move(image_); }
-
- private:
-  Image image_;
-};
+}
 
 // Each dot is the mean of the pixels that it covers.
-void draw_picture(Canvas& canvas, std::size_t left, Size shown, const Image& image) {
+void draw_picture(Image& canvas, std::size_t left, Size shown, const Image& image) {
   const Size size = image.size;
   for (std::size_t y = 0; y < shown.height; ++y) {
     const std::size_t top = y * size.height / shown.height;
@@ -56,13 +46,13 @@ void draw_picture(Canvas& canvas, std::size_t left, Size shown, const Image& ima
           sum += image.has_alpha() && image.bytes[2 * i + 1] == 0 ? 255
                                                                   : image.bytes[i * image.channels];
       }
-      canvas.fill(left + (kPanel - shown.width) / 2 + x, kGap + y, 1, 1,
-                  gray(sum / (rows * columns)));
+      fill(canvas, left + (kPanel - shown.width) / 2 + x, kGap + y, 1, 1,
+           gray(sum / (rows * columns)));
     }
   }
 }
 
-void draw_chart(Canvas& canvas, std::size_t left, std::size_t bottom, const Bytes& pixels) {
+void draw_chart(Image& canvas, std::size_t left, std::size_t bottom, const Bytes& pixels) {
   const reference::Counts bins = reference::histogram(pixels);
   const reference::Counts sums = reference::cdf(bins);
   const std::size_t tallest = std::ranges::max(bins);
@@ -71,9 +61,9 @@ void draw_chart(Canvas& canvas, std::size_t left, std::size_t bottom, const Byte
     const std::size_t x = left + level * kBarWidth;
     const std::size_t bar = (bins[level] * kChartHeight + tallest - 1) / tallest;
     const std::size_t line = sums[level] * (kChartHeight - 2) / pixels.size();
-    canvas.fill(x, bottom - bar, kBarWidth, bar, kBlue);
-    canvas.fill(x, bottom - line - 2, kBarWidth, line - reached + 2, kOrange);
-    canvas.fill(x, bottom, kBarWidth, kScaleHeight, gray(level));
+    fill(canvas, x, bottom - bar, kBarWidth, bar, kBlue);
+    fill(canvas, x, bottom - line - 2, kBarWidth, line - reached + 2, kOrange);
+    fill(canvas, x, bottom, kBarWidth, kScaleHeight, gray(level));
     reached = line;
   }
 }
@@ -88,14 +78,15 @@ Image draw_before_and_after(const Image& before, const Image& after) {
   };
   const Size shown{scaled(size.width), scaled(size.height)};
   const std::size_t bottom = 2 * kGap + shown.height + kChartHeight;
-  Canvas canvas({2 * kPanel + 3 * kGap, static_cast<unsigned>(bottom + kScaleHeight + kGap)});
+  const Size whole{2 * kPanel + 3 * kGap, static_cast<unsigned>(bottom + kScaleHeight + kGap)};
+  Image canvas{whole, 3, 1, Bytes(whole.pixels() * 3, 255)};
   std::size_t left = kGap;
   for (const Image* image : {&before, &after}) {
     draw_picture(canvas, left, shown, *image);
     draw_chart(canvas, left, bottom, reference::visible_levels(*image));
     left += kPanel + kGap;
   }
-  return canvas.take();
+  return canvas;
 }
 
 }  // namespace histeq

@@ -56,16 +56,15 @@ void Engine::equalize(Image& image, unsigned threads) {
   if (insists_on_gpu_) return equalize_on_gpu(image, threads);
   const bool suits_gpu = Solutions::take_whole(image, method_);
   if (suits_gpu && gpu_pays_ && try_gpu(image)) return;
-  const auto start = std::chrono::steady_clock::now();
-  tuned::equalize_image(image, method_, threads);
-  const Seconds time = std::chrono::steady_clock::now() - start;
+  const Seconds time(1e-6 *
+                     microseconds_of([&] { tuned::equalize_image(image, method_, threads); }));
   const std::scoped_lock lock(payback_mutex_);
   payback_.record(suits_gpu ? image.bytes.size() : 0, time);
   if (payback_.favours_gpu()) gpu_pays_ = true;
 }
 
 std::string Engine::where() const {
-  if (insists_on_gpu_) return "on " + gpu_->machine().gpu.name;
+  if (insists_on_gpu_) return gpu_->machine().where();
   if (gpu_images_ == 0) return "on the CPU";
   return fmt::format("on {} ({}) and the CPU", gpu_->machine().gpu.name, gpu_images_);
 }

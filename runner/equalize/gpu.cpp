@@ -2,8 +2,6 @@
 
 #include "common/base/errors.hpp"
 #include "reference/clahe/kinds.hpp"
-#include "reference/colour/kinds.hpp"
-#include "reference/deep/kinds.hpp"
 
 namespace histeq {
 
@@ -29,15 +27,14 @@ Part Solutions::part(const char* kind) {
 Job Solutions::job_for(const Image& image, const SharedBytes& pixels, const tuned::Method& method,
                        const SharedBytes& tables) {
   if (method) {
-    const Job both = clahe_image_job(image.size, *method, pixels, pixels);
+    const Job both = clahe_image_job(image.size, *method, pixels);
     return tables ? with_parts(blend_job(both, tables), {part("clahe_blend")})
                   : with_parts(both, {part("clahe_tiles"), part("clahe_blend")});
   }
-  if (image.channels == 3)
-    return with_parts(colour_image_job(pixels, pixels), {part("equalize_colour")});
-  if (image.bytes_per_sample == 2)
-    return with_parts(deep_image_job(pixels, pixels), {part("equalize_deep")});
-  return with_parts(gray_image_job(pixels, pixels), {part("equalize")});
+  const char* kind = image.channels == 3           ? "equalize_colour"
+                     : image.bytes_per_sample == 2 ? "equalize_deep"
+                                                   : "equalize";
+  return with_parts(image_job(pixels, image.channels, image.bytes_per_sample), {part(kind)});
 }
 
 void Solutions::run(Image& image, const tuned::Method& method, const SharedBytes& tables) {

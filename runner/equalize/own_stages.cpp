@@ -6,8 +6,6 @@
 #include "common/base/errors.hpp"
 #include "common/base/parallel.hpp"
 #include "reference/clahe/kinds.hpp"
-#include "reference/colour/kinds.hpp"
-#include "reference/deep/kinds.hpp"
 #include "runner/check/student_record.hpp"
 #include "runner/equalize/gpu.hpp"
 
@@ -16,15 +14,6 @@ namespace {
 
 // A phone's photograph, which takes the simulator about a gigabyte.
 constexpr std::size_t kMostSimulatedPhoto = 3 * kMostSimulatedPixels;
-
-Bytes run_stage(const Stage& stage, const Job& job, const Machine& machine) {
-  Worker worker({machine.backend, Seconds(600)});
-  const Part part{compile_own(stage.file(false), stage.kind, machine.target), stage.block};
-  const Outcome outcome = worker.call(with_parts(job, {part}), {.verify_inputs = false});
-  if (!outcome.clean())
-    throw KitError("{} fails on this image: {}", stage.id(), outcome.describe());
-  return to_bytes(worker.contents(job.buffers.size() - 1));
-}
 
 }  // namespace
 
@@ -48,7 +37,12 @@ Bytes OwnStages::run(const char* kind, Job job) {
   if (stage == nullptr) return answer;
   used_any_ = true;
   job.buffers.back().data = share(std::move(answer));
-  return run_stage(*stage, job, machine_);
+  Worker worker({machine_.backend, Seconds(600)});
+  const Part part{compile_own(stage->file(false), kind, machine_.target), stage->block};
+  const Outcome outcome = worker.call(with_parts(job, {part}), {.verify_inputs = false});
+  if (!outcome.clean())
+    throw KitError("{} fails on this image: {}", stage->id(), outcome.describe());
+  return to_bytes(worker.contents(job.buffers.size() - 1));
 }
 
 Bytes OwnStages::run_step(const char* kind, const Case& shape,
@@ -67,8 +61,8 @@ Image OwnStages::to_gray(Image image) {
 
 Bytes OwnStages::equalize_levels(const Image& levels) {
   const SharedBytes pixels = share(levels.bytes);
-  if (levels.bytes_per_sample == 2) return run("equalize_deep", deep_image_job(pixels, pixels));
-  if (latest_passing("equalize") != nullptr) return run("equalize", gray_image_job(pixels, pixels));
+  if (levels.bytes_per_sample == 2) return run("equalize_deep", image_job(pixels, 1, 2));
+  if (latest_passing("equalize") != nullptr) return run("equalize", image_job(pixels));
   const Case image{.size = {static_cast<unsigned>(pixels->size()), 1}, .image = pixels};
   const Case each_level{{kLevels, 1}};
   const SharedBytes bins = share(run_step("histogram", image, {}));
@@ -83,7 +77,7 @@ Bytes OwnStages::equalize_locally(const Image& levels, reference::PixelView visi
   if (levels.bytes_per_sample == 2)
     throw InputError("the CLAHE kernels take 8 bits a sample, and the CPU takes 16");
   const SharedBytes pixels = share(levels.bytes);
-  const Job both = clahe_image_job(levels.size, options, pixels, pixels);
+  const Job both = clahe_image_job(levels.size, options, pixels);
   Job tiles{{both.buffers[0], both.buffers[1]}, {both.steps[0]}};
   tiles.buffers[1].role = Role::output;
   // A stage for the tiles counts every pixel.
@@ -100,8 +94,7 @@ void OwnStages::equalize(Image& image, bool gray, const tuned::Method& method) {
   used_any_ = false;
   if (gray) image = to_gray(std::move(image));
   if (!method && image.pixel_bytes() == 3 && latest_passing("equalize_colour") != nullptr) {
-    const SharedBytes rgb = share(std::move(image.bytes));
-    image.bytes = run("equalize_colour", colour_image_job(rgb, rgb));
+    image.bytes = run("equalize_colour", image_job(share(std::move(image.bytes)), 3));
     return;
   }
   tuned::equalize_brightness(
@@ -122,10 +115,6 @@ void OwnStages::equalize(Image& image, bool gray, const tuned::Method& method) {
       });
 }
 
-std::string OwnStages::where() const {
-  return fmt::format(
-      "{}, by:\n{}",
-      machine_.backend == Backend::gpu ? "on " + machine_.gpu.name : "in the simulator", log_);
-}
+std::string OwnStages::where() const { return machine_.where() + ", by:\n" + log_; }
 
 }  // namespace histeq

@@ -1,7 +1,5 @@
 #include "runner/export/packing.hpp"
 
-#include <algorithm>
-
 #include "common/base/errors.hpp"
 #include "common/stage/compiler.hpp"
 #include "runner/grade/choice.hpp"

@@ -111,7 +111,7 @@ Update update_from(const fs::path& handout, const fs::path& folder) {
   const auto [brought, files] = read_handout(handout);
   Update update{.is_older = brought.made < known.made};
   for (const auto& [path, contents] : files) {
-    const bool is_there = fs::exists(fs::symlink_status(folder / path));
+    const bool is_there = is_taken(folder / path);
     if (update.is_older && (is_there || !path.starts_with("labs/"))) continue;
     if (!is_there) {
       update.added.push_back(path);

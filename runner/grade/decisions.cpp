@@ -1,6 +1,5 @@
 #include "runner/grade/decisions.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>

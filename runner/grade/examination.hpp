@@ -46,16 +46,12 @@ struct Examination {
   std::string fault;                   ///< How the kit or the machine last failed on it.
   bool failed_when_timed = false;      ///< So it is wrong on an ordinary image, on the GPU.
 
-  /// Unsafe code may answer differently each time on a GPU, so the simulator alone judges it.
-  [[nodiscard]] bool is_for_gpu() const {
-    return simulated &&
+  /// Whether a GPU has yet to time it, and might. Unsafe code may answer differently each time
+  /// there, so the simulator alone judges it.
+  [[nodiscard]] bool awaits_speed() const {
+    return simulated && !speed && (!on_gpu || on_gpu->answers_right) &&
            (simulated->status == Status::passed || simulated->status == Status::wrong_technique ||
             simulated->status == Status::unchecked);
-  }
-
-  /// Whether a GPU has yet to time it, and might.
-  [[nodiscard]] bool awaits_speed() const {
-    return is_for_gpu() && !speed && (!on_gpu || on_gpu->answers_right);
   }
 };
 

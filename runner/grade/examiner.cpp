@@ -31,7 +31,7 @@ class Desk {
 
   Judgement simulate() {
     Verdict verdict = blank();
-    if (Verdict ignored = verdict; has_gpu())
+    if (Verdict ignored = verdict; context_.machine.on_gpu())
       module_for_both_ = compile(context_.machine.target.with_simulator(), ignored);
     const fs::path module =
         module_for_both_.empty() ? compile(Target::simulator(), verdict) : module_for_both_;
@@ -63,8 +63,6 @@ class Desk {
     return std::nullopt;
   }
 
-  [[nodiscard]] bool has_gpu() const { return context_.machine.backend == Backend::gpu; }
-
  private:
   [[nodiscard]] Verdict blank() const {
     return {.stage = stage_,
@@ -87,7 +85,8 @@ class Desk {
     Verdict other = blank();
     const bool was_stopped = failed.detail.find("It was stopped") != std::string::npos;
     if (was_stopped ||
-        compile(has_gpu() ? context_.machine.target : Target::gpu(kHopper), other).empty())
+        compile(context_.machine.on_gpu() ? context_.machine.target : Target::gpu(kHopper), other)
+            .empty())
       return failed;
     other.status = Status::unchecked;
     other.detail = "The file compiles for a newer GPU, but not for the simulator's sm_80.\n";
@@ -136,44 +135,44 @@ class Desk {
 
 }  // namespace
 
-bool Examiner::has_work(const Submission& submission) const {
-  const Examination known = context_.folder.load(submission);
-  return !known.simulated || (context_.machine.backend == Backend::gpu && known.awaits_speed() &&
-                              !fs::exists(context_.module_of(submission)));
+bool needs_examining(const GradingContext& context, const Submission& submission) {
+  const Examination known = context.folder.load(submission);
+  return !known.simulated || (context.machine.on_gpu() && known.awaits_speed() &&
+                              !fs::exists(context.module_of(submission)));
 }
 
-void Examiner::prove(const Stage& stage) const {
+void prove_solution(const GradingContext& context, const Stage& stage) {
   validate_rules(stage);
-  const Submission submission = solution_submission(stage, context_.folder);
-  Desk desk(context_, submission);
+  const Submission submission = solution_submission(stage, context.folder);
+  Desk desk(context, submission);
   Judgement judgement = desk.simulate();
-  if (judgement.status == Status::passed && desk.has_gpu())
+  if (judgement.status == Status::passed && context.machine.on_gpu())
     judgement = desk.prepare_for_gpu().value_or(judgement);
   require_sound_solution(stage, judgement);
 }
 
-void Examiner::examine(const Submission& submission) const {
-  Examination examination = context_.folder.load(submission);
+void examine(const GradingContext& context, const Submission& submission) {
+  Examination examination = context.folder.load(submission);
   examination.fault.clear();
   const auto controlled = [&](Judgement judgement) {
-    if (may_be_the_machines(judgement)) prove(context_.stage_of(submission));
+    if (may_be_the_machines(judgement)) prove_solution(context, context.stage_of(submission));
     return judgement;
   };
   try {
-    Desk desk(context_, submission);
+    Desk desk(context, submission);
     if (!examination.simulated) examination.simulated = controlled(desk.simulate());
-    if (desk.has_gpu() && examination.awaits_speed()) {
+    if (context.machine.on_gpu() && examination.awaits_speed()) {
       // A fault and no verdict, so that it is held, and tried again on the next GPU.
       if (const std::optional<Judgement> failure = desk.prepare_for_gpu()) {
         examination.fault =
             fmt::format("it compiles for the simulator's sm_80, but not for this GPU's sm_{}\n{}",
-                        context_.machine.gpu.architecture, failure->feedback);
+                        context.machine.gpu.architecture, failure->feedback);
       }
     }
   } catch (const std::exception& error) {
     examination.fault = error.what();
   }
-  context_.folder.save(submission, examination);
+  context.folder.save(submission, examination);
 }
 
 }  // namespace histeq::grade

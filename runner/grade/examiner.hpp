@@ -6,24 +6,14 @@
 
 namespace histeq::grade {
 
-/// Any number of threads may use one.
-class Examiner {
- public:
-  /// Borrows `context`.
-  explicit Examiner(const GradingContext& context) : context_(context) {}
+/// Whether a submission has yet to be simulated, or to be compiled for this machine's GPU.
+bool needs_examining(const GradingContext& context, const Submission& submission);
 
-  /// Whether a submission has yet to be simulated, or to be compiled for this machine's GPU.
-  [[nodiscard]] bool has_work(const Submission& submission) const;
+/// Does that work, and records the result; or a fault of the kit or the machine. Any thread may.
+void examine(const GradingContext& context, const Submission& submission);
 
-  /// Examines a stage's solution.
-  /// @throws KitError if it does not pass, since no student's failure would then mean anything.
-  void prove(const Stage& stage) const;
-
-  /// Does that work, and records the result; or a fault of the kit or the machine.
-  void examine(const Submission& submission) const;
-
- private:
-  const GradingContext& context_;
-};
+/// Examines a stage's solution.
+/// @throws KitError if it does not pass, since no student's failure would then mean anything.
+void prove_solution(const GradingContext& context, const Stage& stage);
 
 }  // namespace histeq::grade

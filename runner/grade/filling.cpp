@@ -1,8 +1,5 @@
 // Fills a gradebook, and changes no mark or comment that a person entered.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <algorithm>
 
 #include "common/base/text.hpp"
 #include "runner/grade/gradebook.hpp"

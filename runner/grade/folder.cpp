@@ -5,6 +5,7 @@
 #include <random>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq::grade {
 
@@ -21,7 +22,7 @@ constexpr int kFormat = 1;
 constexpr const char* kIdentity = "state/grading.json";
 
 void write_json(const fs::path& file, const SortedJson& value) {
-  write_file(file, value.dump(1, ' ', false, SortedJson::error_handler_t::replace) + "\n");
+  write_file(file, json_text(value, 1) + "\n");
 }
 
 template <class Part>
@@ -133,7 +134,7 @@ std::vector<Submission> GradingFolder::load_submissions() const {
 }
 
 OutputFolder GradingFolder::results() const {
-  OutputFolder results(path_, state() / "generated", "-edited");
+  OutputFolder results(path_, "state/generated", "-edited");
   // An older folder has an empty file here for each version, in place of that list.
   const fs::path older_notes = state() / "published";
   if (!fs::exists(older_notes)) return results;

@@ -38,14 +38,14 @@ class GradingFolder {
 
   /// What is known of a submission, which may be nothing.
   [[nodiscard]] Examination load(const Submission& submission) const;
-  /// Replaces that.
+  /// Replaces a submission's record, all at once.
   void save(const Submission& submission, const Examination& examination) const;
   /// Where a submission's module waits to be timed on GPUs of one architecture.
   [[nodiscard]] fs::path module(const Submission& submission, int architecture) const;
 
   /// Lists the work for the tasks of a job array.
   void save_submissions(const std::vector<Submission>& submissions) const;
-  /// That list.
+  /// What save_submissions() listed.
   [[nodiscard]] std::vector<Submission> load_submissions() const;
 
   /// For the grades and the pages, which the instructor may edit.

@@ -1,10 +1,7 @@
 // Reads a gradebook. filling.cpp fills it.
 #include "runner/grade/gradebook.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <algorithm>
 
 #include "common/base/errors.hpp"
 #include "runner/grade/names.hpp"

@@ -99,18 +99,18 @@ std::string to_gradescope(const Grade& grade, const Lab& lab, const GradingFolde
         fmt::format("Not graded, so this score is not final; tell your instructor. {}.\n", cause);
   const auto passed =
       std::ranges::count(grade.stages, to_string(Status::passed), &StageGrade::status);
-  return Json{{"score", rounded(score)},
-              {"output", output},
-              {"output_format", "text"},
-              {"test_output_format", "text"},
-              {"test_name_format", "text"},
-              {"visibility", "visible"},
-              {"stdout_visibility", "hidden"},
-              {"extra_data", {{"held", grade.holds()}}},
-              {"tests", tests},
-              {"leaderboard", Json::array({{{"name", "Stages passed"}, {"value", passed}}})}}
-             .dump(2, ' ', false, Json::error_handler_t::replace) +
-         "\n";
+  const Json results{
+      {"score", rounded(score)},
+      {"output", output},
+      {"output_format", "text"},
+      {"test_output_format", "text"},
+      {"test_name_format", "text"},
+      {"visibility", "visible"},
+      {"stdout_visibility", "hidden"},
+      {"extra_data", {{"held", grade.holds()}}},
+      {"tests", tests},
+      {"leaderboard", Json::array({{{"name", "Stages passed"}, {"value", passed}}})}};
+  return json_text(results, 2) + "\n";
 }
 
 }  // namespace histeq::grade

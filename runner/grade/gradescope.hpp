@@ -15,7 +15,7 @@ struct AutograderSettings {
   static constexpr const char* kFile = "autograder.json";
   /// That file's text.
   [[nodiscard]] std::string to_json() const;
-  /// The reverse.
+  /// From a file that holds to_json().
   static AutograderSettings read(const fs::path& file);
 };
 

@@ -12,23 +12,23 @@ namespace histeq::grade {
 
 void grade_submissions(const GradingContext& context, const std::vector<Submission>& submissions,
                        unsigned threads) {
-  const Examiner examiner(context);
   const auto awaits_gpu = [&](const Submission& submission) {
     const Examination known = context.folder.load(submission);
-    return context.machine.backend == Backend::gpu && known.awaits_speed() &&
+    return context.machine.on_gpu() && known.awaits_speed() &&
            (!known.on_gpu || why_no_speed(context.machine).empty());
   };
   std::vector<Submission> waiting;
   std::set<std::string> stages;
   for (const Submission& submission : submissions) {
-    const bool has_work = examiner.has_work(submission);
+    const bool has_work = needs_examining(context, submission);
     if (has_work) waiting.push_back(submission);
     if (has_work || awaits_gpu(submission)) stages.insert(submission.stage);
   }
   parallel_for(
       context.lab.stages.size(),
       [&](std::size_t i) {
-        if (stages.contains(context.lab.stages[i].name)) examiner.prove(context.lab.stages[i]);
+        if (stages.contains(context.lab.stages[i].name))
+          prove_solution(context, context.lab.stages[i]);
       },
       threads);
   {
@@ -36,14 +36,14 @@ void grade_submissions(const GradingContext& context, const std::vector<Submissi
     parallel_for(
         waiting.size(),
         [&](std::size_t i) {
-          examiner.examine(waiting[i]);
+          examine(context, waiting[i]);
           progress.step(waiting[i].stage);
         },
         threads);
   }
   waiting.clear();
   std::ranges::copy_if(submissions, std::back_inserter(waiting), [&](const Submission& submission) {
-    return awaits_gpu(submission) && !examiner.has_work(submission);
+    return awaits_gpu(submission) && !needs_examining(context, submission);
   });
   examine_on_gpu(context, waiting);
 }

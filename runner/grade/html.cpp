@@ -1,6 +1,5 @@
 #include "runner/grade/html.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace histeq::grade::html {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 #include "runner/grade/tables.hpp"
 
 namespace histeq::grade {
@@ -59,9 +60,7 @@ Ledger Ledger::load(const GradingFolder& folder) try {
 }
 
 void Ledger::save(const GradingFolder& folder) const {
-  write_file(
-      folder.state() / kLedgerFile,
-      nlohmann::json(*this).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  write_file(folder.state() / kLedgerFile, json_text(nlohmann::json(*this)) + "\n");
 }
 
 void Ledger::add(std::vector<HandIn> hand_ins, const fs::path& download) {

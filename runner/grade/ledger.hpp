@@ -23,7 +23,7 @@ struct Ledger {
 
   /// That of a folder, which is empty for a new one. @throws InputError.
   static Ledger load(const GradingFolder& folder);
-  /// The reverse.
+  /// Replaces the folder's, all at once.
   void save(const GradingFolder& folder) const;
 
   /// Adds a download to the class. Work that has been seen before changes nothing, so reading an

@@ -16,7 +16,7 @@ struct Points {
   bool is_graded = false;  ///< False for speed without a GPU.
   bool is_held = false;    ///< The instructor has to look first, so there is no figure.
 
-  /// Sums them.
+  /// The sum is held if any part that is graded is.
   Points& operator+=(const Points& other);
   /// To two decimals; `not graded`; or empty if it is held.
   [[nodiscard]] std::string text() const;

@@ -28,7 +28,7 @@ struct Match {
   /// Why there are no rows.
   enum Failure : std::uint8_t { kUnknown, kShared, kOtherName };
   std::vector<const Enrolled*> rows = {};  ///< One, or one for each member of a team.
-  Failure failure = kUnknown;              ///< Why there is no match.
+  Failure failure = kUnknown;              ///< It means nothing if there are rows.
 };
 
 /// One for each grade. No row is in two of them.

@@ -6,7 +6,7 @@
 
 namespace histeq::grade {
 
-/// Adds what the GPU shows, or a fault, to each submission's record. The Examiner must have left
+/// Adds what the GPU shows, or a fault, to each submission's record. examine() must have left
 /// their modules and the solutions'. @throws KitError if a solution fails here.
 void examine_on_gpu(const GradingContext& context, const std::vector<Submission>& submissions);
 

@@ -1,35 +1,27 @@
 #include "runner/grade/owners.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <array>
 #include <regex>
 #include <set>
+#include <span>
 
 #include "common/base/text.hpp"
 
 namespace histeq::grade {
 namespace {
 
-std::size_t suffix_length(const std::string& name,
-                          std::initializer_list<std::string_view> suffixes) {
-  const std::string small = lower_case(name);
-  const auto* found = std::ranges::find_if(
-      suffixes, [&](std::string_view suffix) { return small.ends_with(suffix); });
-  return found == suffixes.end() ? 0 : found->size();
-}
+constexpr std::array kArchives{".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz",
+                               ".tar", ".7z",     ".rar", ".gz"};
+constexpr std::array kPrograms{".cu", ".cu.txt", ".cpp",
+                               ".cc", ".cxx",    ".c"};  // Notepad adds .txt.
+constexpr std::array kDocuments{".pdf", ".doc", ".docx", ".odt", ".rtf", ".ipynb", ".url"};
 
-std::size_t archive_suffix(const std::string& name) {
-  return suffix_length(
-      name, {".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar", ".7z", ".rar", ".gz"});
-}
-
-// Notepad adds .txt.
-std::size_t program_suffix(const std::string& name) {
-  return suffix_length(name, {".cu", ".cu.txt", ".cpp", ".cc", ".cxx", ".c"});
-}
-
-std::size_t document_suffix(const std::string& name) {
-  return suffix_length(name, {".pdf", ".doc", ".docx", ".odt", ".rtf", ".ipynb", ".url"});
+std::size_t suffix_length(const std::string& name, std::span<const char* const> suffixes) {
+  for (const std::string_view suffix : suffixes) {
+    if (lower_case(name).ends_with(suffix)) return suffix.size();
+  }
+  return 0;
 }
 
 std::optional<Label> read_canvas(const std::string& name) {
@@ -95,11 +87,11 @@ bool are_canvas_names(const std::vector<std::string>& names) {
 
 }  // namespace
 
-bool is_archive(const fs::path& path) { return archive_suffix(path.filename()) > 0; }
+bool is_archive(const fs::path& path) { return suffix_length(path.filename(), kArchives) > 0; }
 
-bool is_program(const fs::path& path) { return program_suffix(path.filename()) > 0; }
+bool is_program(const fs::path& path) { return suffix_length(path.filename(), kPrograms) > 0; }
 
-bool is_document(const fs::path& path) { return document_suffix(path.filename()) > 0; }
+bool is_document(const fs::path& path) { return suffix_length(path.filename(), kDocuments) > 0; }
 
 bool is_litter(const fs::path& path) {
   return std::ranges::any_of(path, [](const std::string& part) {
@@ -132,7 +124,8 @@ Label read_label(const std::string& name, Platform platform) {
                                      : platform == Platform::moodle      ? read_moodle(name)
                                      : platform == Platform::brightspace ? read_brightspace(name)
                                                                          : std::nullopt;
-  const std::size_t suffix = archive_suffix(name) + program_suffix(name) + document_suffix(name);
+  const std::size_t suffix = suffix_length(name, kArchives) + suffix_length(name, kPrograms) +
+                             suffix_length(name, kDocuments);
   return label.value_or(Label{{name.substr(0, name.size() - suffix)}, name});
 }
 

@@ -1,7 +1,6 @@
 #include "runner/grade/pages.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,10 +16,7 @@ namespace {
 constexpr std::size_t kMostRanked = 10;
 constexpr std::size_t kMostNameBytes = 200;
 
-using html::page;
-using html::Row;
-using html::section;
-using html::table;
+using namespace html;
 
 std::string bar(std::size_t count, std::size_t most) {
   return fmt::format(

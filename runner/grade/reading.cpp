@@ -21,10 +21,8 @@ std::string shown(const std::string& text) {
                      inner.size() > kMostShownBytes ? "\n[The rest is in the hand-in.]" : "");
 }
 
-std::string text_if_there(const fs::path& file) { return fs::exists(file) ? read_file(file) : ""; }
-
 std::vector<std::string> questions_of(const Lab& lab) {
-  const std::string handout = text_if_there(kit::root() / "labs" / lab.name / "README.md");
+  const std::string handout = read_if_there(kit::root() / "labs" / lab.name / "README.md");
   const std::size_t begin = std::min(handout.find("\n## Questions"), handout.size());
   return split_answers(handout.substr(begin, handout.find("\n## ", begin + 1) - begin),
                        kMostQuestions);
@@ -95,7 +93,7 @@ std::string reading_page(const std::vector<Grade>& grades, const Lab& lab,
                          const GradingFolder& folder) {
   std::vector<std::string> questions = questions_of(lab);
   std::vector<std::string> model = split_answers(
-      text_if_there(kit::root() / "solutions" / lab.name / "answers.md"), kMostQuestions);
+      read_if_there(kit::root() / "solutions" / lab.name / "answers.md"), kMostQuestions);
   while (questions.size() > 1 && questions.back().empty() && model[questions.size() - 1].empty())
     questions.pop_back();
   std::string body = "<p>This page shows the model answers, so it is not for students.</p>\n";

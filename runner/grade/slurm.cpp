@@ -25,7 +25,7 @@ std::string sbatch_value(const Command& words, std::initializer_list<std::string
                          std::initializer_list<const char*> variables) {
   std::string value;
   for (const char* variable : variables) {
-    if (const char* set = std::getenv(variable); set != nullptr && value.empty()) value = set;
+    if (value.empty()) value = environment(variable);
   }
   for (std::size_t i = 0; i < words.size(); ++i) {
     for (const std::string_view name : spellings) {

@@ -1,6 +1,5 @@
 #include "runner/grade/tables.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
@@ -102,8 +101,7 @@ std::string to_json(const std::vector<Grade>& grades, const GradingFolder& folde
                     {"comment", grade.comment},
                     {"copying", grade.likenesses}});
     for (const StageGrade& stage : grade.stages) student["stages"].push_back(to_json(stage));
-    text += (&grade == grades.data() ? "\n" : ",\n") +
-            student.dump(-1, ' ', false, Json::error_handler_t::replace);
+    text += (&grade == grades.data() ? "\n" : ",\n") + json_text(student);
   }
   return text + "\n]}\n";
 }

@@ -1,6 +1,5 @@
 #include "runner/report/changes.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>

@@ -39,10 +39,9 @@ bool has_prose(std::string_view text) {
   return !text.empty();
 }
 
-class Writer {
+class Writer : Scope {
  public:
-  Writer(const ReportData& report_data, const Words& words, const std::string& analysis)
-      : scope_{report_data, words}, analysis_(analysis) {}
+  Writer(const Scope& scope, const std::string& analysis) : Scope(scope), analysis_(analysis) {}
 
   // The first pass only numbers the figures and tables, so that the second can refer ahead.
   Draft write() {
@@ -61,8 +60,7 @@ class Writer {
   }
 
  private:
-  [[nodiscard]] const Words& words() const { return scope_.words; }
-  [[nodiscard]] fs::path folder() const { return template_folder() / words().language; }
+  [[nodiscard]] fs::path folder() const { return template_folder() / words.language; }
 
   std::string render(const std::vector<Node>& nodes) {
     std::string text;
@@ -93,31 +91,30 @@ class Writer {
     if (name == "range") return range(tag);
     if (name == "ref") return reference(argument(tag, 1) + " " + argument(tag, 2));
     if (name == "analysis") return kPlaceOfAnalysis;
-    return state(tag.words, scope_);
+    return state(tag.words, *this);
   }
 
   [[nodiscard]] bool is_true(const Node& tag) const {
     return argument(tag, 1) == "analysis" ? has_prose(analysis_)
-                                          : holds(std::span(tag.words).subspan(1), scope_);
+                                          : holds(std::span(tag.words).subspan(1), *this);
   }
 
   std::string each_lab(const Node& tag) {
     std::string text;
-    for (const Lab& lab : scope_.report_data.labs()) {
-      scope_.lab = &lab;
+    for (const Lab& each : report_data.labs()) {
+      lab = &each;
       text += render(tag.body);
     }
-    scope_.lab = nullptr;
+    lab = nullptr;
     return text;
   }
 
   std::string about_lab(const std::string& what) {
-    if (scope_.lab == nullptr) throw InputError("'lab' must stand inside 'each lab'");
-    const Lab& lab = *scope_.lab;
-    if (what == "number") return escaped(lab.name.substr(0, lab.name.find('_')));
-    if (what == "title") return escaped(words().get("labs." + lab.name, lab.title));
+    if (lab == nullptr) throw InputError("'lab' must stand inside 'each lab'");
+    if (what == "number") return escaped(lab->name.substr(0, lab->name.find('_')));
+    if (what == "title") return escaped(words.get("labs." + lab->name, lab->title));
     if (what != "text") throw InputError("'lab' takes number, title or text");
-    const fs::path file = folder() / "labs" / (file_stem(lab.name) + ".md");
+    const fs::path file = folder() / "labs" / (file_stem(lab->name) + ".md");
     return fs::exists(file) ? render(read_tags(file)) : "";
   }
 
@@ -128,7 +125,7 @@ class Writer {
   }
 
   [[nodiscard]] Grid grid_of(const Node& tag, const Query& base) const {
-    return make_grid(exhibit_of(tag), base, scope_.report_data, words());
+    return make_grid(exhibit_of(tag), base, *this);
   }
 
   [[nodiscard]] std::string reference(const std::string& key) const {
@@ -138,12 +135,12 @@ class Writer {
   }
 
   std::string caption(const Node& tag, const std::string& kind, bool is_measured) {
-    const std::string number = words().say(kind, {std::to_string(++counts_[kind])});
+    const std::string number = words.say(kind, {std::to_string(++counts_[kind])});
     numbers_[kind + " " + argument(tag, 1)] = number;
     std::string text = render(tag.body);
     text.erase(text.find_last_not_of(" \n") + 1);
-    if (is_measured && scope_.report_data.borrowed()) text += words().say("borrowed_caption");
-    return words().say("caption", {number, text});
+    if (is_measured && report_data.borrowed()) text += words.say("borrowed_caption");
+    return words.say("caption", {number, text});
   }
 
   static std::string styled_block(const char* name, const char* word_style,
@@ -152,35 +149,33 @@ class Writer {
   }
 
   [[nodiscard]] std::string without_data(const std::string& caption) const {
-    return styled_block("nothing", "Notice", caption + " " + words().say("no_data"));
+    return styled_block("nothing", "Notice", caption + " " + words.say("no_data"));
   }
 
   std::string add_figure(const Node& tag, const Grid& grid, std::string name,
                          const std::string& title) {
     while (draft_.figures.contains(name)) name += "_";
-    draft_.figures[name] =
-        is_final_ ? figure_program(exhibit_of(tag), grid, title, scope_.report_data, words()) : "";
+    draft_.figures[name] = is_final_ ? figure_program(exhibit_of(tag), grid, title, *this) : "";
     return "figures/" + name + ".svg";
   }
 
   std::string figure(const Node& tag) {
-    const Grid grid = grid_of(tag, scope_.query(argument(tag, 2)));
+    const Grid grid = grid_of(tag, query(argument(tag, 2)));
     const bool is_measured = !exhibit_of(tag).rows.empty();
     const std::string text = caption(tag, "figure", is_measured && !grid.own);
     if (is_measured && !grid.has_values()) return without_data(text);
-    const std::string name =
-        tag.words[1] + (scope_.lab == nullptr ? "" : "-" + file_stem(scope_.lab->name));
+    const std::string name = tag.words[1] + (lab == nullptr ? "" : "-" + file_stem(lab->name));
     return fmt::format("![{}]({}){{width=16.5cm}}\n", text, add_figure(tag, grid, name, ""));
   }
 
   // A small figure for each subject that has data, two abreast.
   std::string panels(const Node& tag) {
-    const Query query = scope_.query(argument(tag, 2));
+    const Query all = query(argument(tag, 2));
     std::string images;
-    for (std::size_t count = 0; const std::string& subject : query.subjects) {
-      const Grid grid = grid_of(tag, query.with({{subject}}));
+    for (std::size_t count = 0; const std::string& subject : all.subjects) {
+      const Grid grid = grid_of(tag, all.with({{subject}}));
       if (!grid.has_values()) continue;
-      const std::string title = label_of(subject, scope_.report_data, words()).plain();
+      const std::string title = label_of(subject, *this).plain();
       images += fmt::format("{}![]({}){{width=8.1cm}}",
                             count % 2 == 1 ? " "
                             : count > 0    ? "\n\n"
@@ -188,20 +183,20 @@ class Writer {
                             add_figure(tag, grid, tag.words[1] + "-" + file_stem(subject), title));
       ++count;
     }
-    const std::string text = caption(tag, "figure", !query.own);
+    const std::string text = caption(tag, "figure", !all.own);
     if (images.empty()) return without_data(text);
     return styled_block("panels", "Panels", images) + "\n" +
            styled_block("caption", "Image Caption", text);
   }
 
   std::string table(const Node& tag) {
-    const Grid grid = grid_of(tag, scope_.query(argument(tag, 2)));
+    const Grid grid = grid_of(tag, query(argument(tag, 2)));
     const bool is_published = std::ranges::all_of(
         grid.columns, [](const Header& column) { return !column.line.values.empty(); });
     const std::string text = caption(tag, "table", !grid.own && !is_published);
     if (grid.rows.empty() || grid.columns.empty()) return without_data(text);
     const std::string& heading = exhibit_of(tag).heading;
-    return to_table(grid, words().get("labels." + heading, heading)) + "\nTable: " + text + "\n";
+    return to_table(grid, words.get("labels." + heading, heading)) + "\nTable: " + text + "\n";
   }
 
   // The least and the greatest value of the column with a given label.
@@ -214,12 +209,11 @@ class Writer {
     for (const std::vector<Cell>& row : grid.cells) {
       if (const Cell& cell = row[column - grid.columns.begin()]; cell.value) cells.push_back(cell);
     }
-    if (cells.empty()) return words().say("missing_number");
+    if (cells.empty()) return words.say("missing_number");
     const auto [least, most] = std::ranges::minmax(cells, {}, &Cell::value);
-    return cells.size() == 1 ? least.text : words().say("range", {least.text, most.text});
+    return cells.size() == 1 ? least.text : words.say("range", {least.text, most.text});
   }
 
-  Scope scope_;
   const std::string& analysis_;
   std::map<std::string, Exhibit> exhibits_ = read_exhibits();
   std::map<std::string, unsigned> counts_;
@@ -231,7 +225,7 @@ class Writer {
 }  // namespace
 
 Draft write_draft(const ReportData& report_data, const Words& words, const std::string& analysis) {
-  return Writer(report_data, words, analysis).write();
+  return Writer({report_data, words}, analysis).write();
 }
 
 }  // namespace histeq::report

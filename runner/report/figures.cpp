@@ -1,6 +1,5 @@
 #include "runner/report/figures.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -157,7 +156,8 @@ std::string sized_in_points(std::string svg) {
 }  // namespace
 
 std::string figure_program(const Exhibit& exhibit, const Grid& grid, const std::string& title,
-                           const ReportData& report_data, const Words& words) {
+                           const Scope& scope) {
+  const auto& [report_data, words, lab] = scope;
   const bool borrowed = report_data.borrowed() && !grid.own;
   const Measurements& file = report_data.file(grid.own);
   const std::string machine = shortened(file.fact(file.fact("gpu").empty() ? "cpu" : "gpu"));

@@ -10,7 +10,7 @@ namespace histeq::report {
 /// The gnuplot program that draws a grid: its data, the style, and the exhibit's script.
 /// `title` is for a figure that is one of several under a caption.
 std::string figure_program(const Exhibit& exhibit, const Grid& grid, const std::string& title,
-                           const ReportData& report_data, const Words& words);
+                           const Scope& scope);
 
 /// Runs each program, and gives its SVG as `NAME.svg`. @throws InputError with gnuplot's message.
 Files draw_figures(const Files& programs);

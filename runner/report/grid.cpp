@@ -9,11 +9,10 @@
 namespace histeq::report {
 namespace {
 
-class Filler {
+class Filler : Scope {
  public:
-  Filler(const Exhibit& exhibit, const Query& base, const ReportData& report_data,
-         const Words& words, const Grid& grid)
-      : exhibit_(exhibit), base_(base), report_data_(report_data), words_(words), grid_(grid) {}
+  Filler(const Scope& scope, const Exhibit& exhibit, const Query& base, const Grid& grid)
+      : Scope(scope), exhibit_(exhibit), base_(base), grid_(grid) {}
 
   [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const {
     const Line& line = grid_.columns[column].line;
@@ -23,19 +22,19 @@ class Filler {
     if (!cells.empty() && (column >= cells.size() || cells[column].empty())) return {"–"};
     const Query query = query_at(row, column);
     if (line.show == "idea") {
-      const Stage* stage = query.subjects.empty() ? nullptr : report_data_.stage(query.subjects[0]);
-      return {stage == nullptr ? "" : idea_of(*stage, words_)};
+      const Stage* stage = query.subjects.empty() ? nullptr : report_data.stage(query.subjects[0]);
+      return {stage == nullptr ? "" : idea_of(*stage, words)};
     }
     if (const std::string& against = grid_.rows[row].line.against; !against.empty())
-      return ratio(base_.with(report_data_.parse(against, "")), query);
+      return ratio(base_.with(report_data.parse(against, "")), query);
     if (line.show == "gain") return ratio(query_at(0, column), query);
     if (!line.over.empty()) {
       const Query of_row = base_.with(grid_.rows[row].query);
-      return ratio(query, of_row.with(report_data_.parse(line.over, "")));
+      return ratio(query, of_row.with(report_data.parse(line.over, "")));
     }
-    const Measurement* entry = report_data_.find(query);
-    if (entry == nullptr) return {words_.say("missing")};
-    if (!entry->error.empty()) return {words_.say("failed")};
+    const Measurement* entry = report_data.find(query);
+    if (entry == nullptr) return {words.say("missing")};
+    if (!entry->error.empty()) return {words.say("failed")};
     return shown(*entry, line.show);
   }
 
@@ -43,7 +42,7 @@ class Filler {
   [[nodiscard]] Query query_at(std::size_t row, std::size_t column) const {
     const Query query = base_.with(grid_.rows[row].query).with(grid_.columns[column].query);
     const std::vector<std::string>& cells = grid_.rows[row].line.cells;
-    return column < cells.size() ? query.with(report_data_.parse(cells[column], "")) : query;
+    return column < cells.size() ? query.with(report_data.parse(cells[column], "")) : query;
   }
 
   static Cell published(const std::string& text) {
@@ -52,9 +51,9 @@ class Filler {
   }
 
   [[nodiscard]] Cell ratio(const Query& above, const Query& below) const {
-    const Measurement* a = report_data_.timed(above);
-    const Measurement* b = report_data_.timed(below);
-    if (a == nullptr || b == nullptr) return {words_.say("missing")};
+    const Measurement* a = report_data.timed(above);
+    const Measurement* b = report_data.timed(below);
+    if (a == nullptr || b == nullptr) return {words.say("missing")};
     const double value = a->time() / b->time();
     return {format_number(value) + "×", value, value * (a->p25 / a->median) / (b->p75 / b->median),
             value * (a->p75 / a->median) / (b->p25 / b->median)};
@@ -69,12 +68,12 @@ class Filler {
     if (show == "block")
       return whole(entry.block == 0 ? "–" : std::to_string(entry.block), entry.block);
     if (show.starts_with("count=")) {
-      if (entry.counts.empty()) return {words_.say("missing")};
+      if (entry.counts.empty()) return {words.say("missing")};
       const std::uint64_t count = count_of(entry.counts, show.substr(show.find('=') + 1));
       return whole(with_commas(count), count);
     }
     if (!show.empty() && show != "rate") throw InputError("there is no show = \"{}\"", show);
-    if (!entry.timed()) return {words_.say("missing")};
+    if (!entry.timed()) return {words.say("missing")};
     if (show == "rate") {
       const double rate = entry.bytes_per_second / 1e9;
       return {format_number(rate), rate, rate * entry.median / entry.p75,
@@ -90,8 +89,6 @@ class Filler {
 
   const Exhibit& exhibit_;
   const Query& base_;
-  const ReportData& report_data_;
-  const Words& words_;
   const Grid& grid_;
 };
 
@@ -119,22 +116,21 @@ bool Grid::has_values() const {
       cells, [](const std::vector<Cell>& row) { return std::ranges::any_of(row, has_value); });
 }
 
-Grid make_grid(const Exhibit& exhibit, const Query& base, const ReportData& report_data,
-               const Words& words) {
-  const Query query = report_data.parse(exhibit.of, "").with(base);
-  Grid grid{make_headers(exhibit.rows, exhibit.columns, query, report_data, words),
-            make_headers(exhibit.columns, exhibit.rows, query, report_data, words),
+Grid make_grid(const Exhibit& exhibit, const Query& base, const Scope& scope) {
+  const Query query = scope.report_data.parse(exhibit.of, "").with(base);
+  Grid grid{make_headers(exhibit.rows, exhibit.columns, query, scope),
+            make_headers(exhibit.columns, exhibit.rows, query, scope),
             {},
             query.own};
-  const Filler filler(exhibit, query, report_data, words, grid);
+  const Filler filler(scope, exhibit, query, grid);
   for (std::size_t row = 0; row < grid.rows.size(); ++row) {
     std::vector<Cell>& cells = grid.cells.emplace_back();
     for (std::size_t column = 0; column < grid.columns.size(); ++column)
       cells.push_back(filler.cell(row, column));
     Header& header = grid.rows[row];
     if (!exhibit.ideas || header.label.code.empty() || header.query.subjects.empty()) continue;
-    if (const Stage* stage = report_data.stage(header.query.subjects[0]))
-      header.label.text = idea_of(*stage, words);
+    if (const Stage* stage = scope.report_data.stage(header.query.subjects[0]))
+      header.label.text = idea_of(*stage, scope.words);
   }
   drop_sparse_lines(grid, exhibit.least_cells);
   return grid;

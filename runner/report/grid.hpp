@@ -27,8 +27,7 @@ struct Grid {
 };
 
 /// Fills in an exhibit, starting each query from `base`. @throws InputError.
-Grid make_grid(const Exhibit& exhibit, const Query& base, const ReportData& report_data,
-               const Words& words);
+Grid make_grid(const Exhibit& exhibit, const Query& base, const Scope& scope);
 
 /// A grid as a Markdown table, with `heading` above its rows.
 std::string to_table(const Grid& grid, const std::string& heading);

@@ -12,22 +12,19 @@ namespace {
 
 constexpr std::size_t kMostCounts = 4;
 
-class Expander {
+// The headers of one line.
+class Expander : Scope {
  public:
-  Expander(const std::vector<Line>& across, const Query& base, const ReportData& report_data,
-           const Words& words)
-      : across_(across), base_(base), report_data_(report_data), words_(words) {}
+  Expander(const Scope& scope, Line line, const std::vector<Line>& across, const Query& base)
+      : Scope(scope), line_(std::move(line)), across_(across), base_(base) {}
 
-  std::vector<Header> expand(const Line& line) {
-    line_ = line;
-    query_ = report_data_.parse(line.of, "");
-    headers_.clear();
+  std::vector<Header> expand() {
     static const std::map<std::string, void (Expander::*)()> rules{
         {"", &Expander::itself},      {"size", &Expander::sizes},   {"block", &Expander::blocks},
         {"scene", &Expander::scenes}, {"stage", &Expander::stages}, {"rung", &Expander::rungs},
         {"count", &Expander::counts}};
-    if (!rules.contains(line.each)) throw InputError("there is no each = \"{}\"", line.each);
-    (this->*rules.at(line.each))();
+    if (!rules.contains(line_.each)) throw InputError("there is no each = \"{}\"", line_.each);
+    (this->*rules.at(line_.each))();
     return headers_;
   }
 
@@ -37,17 +34,17 @@ class Expander {
   }
 
   [[nodiscard]] Label scene_label(const std::string& scene) const {
-    return {"", words_.get("scenes." + scene, scene)};
+    return {"", words.get("scenes." + scene, scene)};
   }
 
   void itself() {
     Label label;
     if (!line_.label.empty()) {
-      label.text = words_.get("labels." + line_.label, line_.label);
+      label.text = words.get("labels." + line_.label, line_.label);
     } else if (line_.show.starts_with("count=")) {
       label.code = line_.show.substr(line_.show.find('=') + 1);
     } else if (!query_.subjects.empty()) {
-      label = label_of(query_.subjects.front(), report_data_, words_);
+      label = label_of(query_.subjects.front(), *this);
     } else if (query_.size) {
       label.text = format_size(*query_.size);
     } else if (query_.scene) {
@@ -61,15 +58,15 @@ class Expander {
     std::vector<Query> queries{base_.with(query_)};
     for (const Line& line : across_) {
       if (query_.subjects.empty())
-        queries.push_back(queries[0].with(report_data_.parse(line.of, "")));
+        queries.push_back(queries[0].with(report_data.parse(line.of, "")));
     }
     std::vector<const Measurement*> entries;
     for (Query& query : queries) {
       if (!query.scene && line_.each != "scene") {
-        const Measurement* usual = report_data_.find(query);
-        query.scene = usual == nullptr ? report_data_.main_scene(query.own) : usual->scene;
+        const Measurement* usual = report_data.find(query);
+        query.scene = usual == nullptr ? report_data.main_scene(query.own) : usual->scene;
       }
-      std::ranges::copy_if(report_data_.matches(query), std::back_inserter(entries),
+      std::ranges::copy_if(report_data.matches(query), std::back_inserter(entries),
                            &Measurement::timed);
     }
     return entries;
@@ -93,26 +90,25 @@ class Expander {
   void scenes() {
     std::set<std::pair<bool, std::string>> scenes;
     for (const Measurement* entry : measured())
-      scenes.emplace(entry->scene != report_data_.main_scene(base_.own), entry->scene);
+      scenes.emplace(entry->scene != report_data.main_scene(base_.own), entry->scene);
     for (const auto& [order, scene] : scenes) add(scene_label(scene), {.scene = scene});
   }
 
   void stages() {
     for (const std::string& subject : base_.with(query_).subjects) {
-      if (report_data_.stage(subject) != nullptr)
-        add(label_of(subject, report_data_, words_), {{subject}});
+      if (report_data.stage(subject) != nullptr) add(label_of(subject, *this), {{subject}});
     }
   }
 
   // From the stage that completes the first equalizer.
   void rungs() {
     std::set<std::string> steps;
-    for (const Stage& stage : select_stages(report_data_.labs(), "")) {
+    for (const Stage& stage : select_stages(report_data.labs(), "")) {
       const bool is_step = std::ranges::count(kPipelineKinds, stage.kind) > 0;
       if (!stage.ladder || (!is_step && stage.kind != "equalize")) continue;
       steps.insert(stage.kind);
       if (!is_step || steps.size() >= kPipelineKinds.size())
-        add(label_of(stage.id(), report_data_, words_), {.subjects = {stage.id()}, .whole = true});
+        add(label_of(stage.id(), *this), {.subjects = {stage.id()}, .whole = true});
     }
   }
 
@@ -120,12 +116,12 @@ class Expander {
   void counts() {
     std::map<std::string, int> votes;
     for (const std::string& subject : base_.subjects) {
-      if (const Stage* stage = report_data_.stage(subject)) {
+      if (const Stage* stage = report_data.stage(subject)) {
         for (const Rule& rule : stage->rules) ++votes[rule.count];
       }
     }
     votes.erase("instructions");
-    const std::vector<const Measurement*> entries = report_data_.matches(base_);
+    const std::vector<const Measurement*> entries = report_data.matches(base_);
     std::erase_if(votes, [&](const auto& vote) {
       return std::ranges::all_of(entries, [&](const Measurement* entry) {
         return count_of(entry->counts, vote.first) == 0;
@@ -142,12 +138,10 @@ class Expander {
     }
   }
 
+  Line line_;
   const std::vector<Line>& across_;
   const Query& base_;
-  const ReportData& report_data_;
-  const Words& words_;
-  Line line_;
-  Query query_;
+  Query query_ = report_data.parse(line_.of, "");
   std::vector<Header> headers_;
 };
 
@@ -161,9 +155,9 @@ std::string Label::markdown() const {
   return as_code(code) + (code.empty() || text.empty() ? "" : " ") + escaped(text);
 }
 
-Label label_of(const std::string& subject, const ReportData& report_data, const Words& words) {
-  if (const Stage* stage = report_data.stage(subject)) return {stage->short_id()};
-  const std::string text = words.get("labels." + subject, "");
+Label label_of(const std::string& subject, const Scope& scope) {
+  if (const Stage* stage = scope.report_data.stage(subject)) return {stage->short_id()};
+  const std::string text = scope.words.get("labels." + subject, "");
   if (!text.empty()) return {"", text};
   const std::size_t slash = std::min(subject.find('/'), subject.size());
   return {subject.substr(0, std::min(subject.find('_'), slash)) + subject.substr(slash)};
@@ -174,12 +168,10 @@ std::string idea_of(const Stage& stage, const Words& words) {
 }
 
 std::vector<Header> make_headers(const std::vector<Line>& lines, const std::vector<Line>& across,
-                                 const Query& base, const ReportData& report_data,
-                                 const Words& words) {
-  Expander expander(across, base, report_data, words);
+                                 const Query& base, const Scope& scope) {
   std::vector<Header> headers;
   for (const Line& line : lines)
-    std::ranges::move(expander.expand(line), std::back_inserter(headers));
+    std::ranges::move(Expander(scope, line, across, base).expand(), std::back_inserter(headers));
   return headers;
 }
 

@@ -7,6 +7,18 @@
 
 namespace histeq::report {
 
+/// What tags and exhibits are evaluated against.
+struct Scope {
+  const ReportData& report_data;  ///< The data.
+  const Words& words;             ///< The language.
+  const Lab* lab = nullptr;       ///< Inside `{{each lab}}`.
+
+  /// Reads a query. @throws InputError.
+  [[nodiscard]] Query query(const std::string& text) const {
+    return report_data.parse(text, lab == nullptr ? "" : lab->name);
+  }
+};
+
 /// What something is called.
 struct Label {
   std::string code;  ///< A stage's or a count's name, if it is one.
@@ -19,7 +31,7 @@ struct Label {
 };
 
 /// A stage's short name, or the words for a peer or a floor.
-Label label_of(const std::string& subject, const ReportData& report_data, const Words& words);
+Label label_of(const std::string& subject, const Scope& scope);
 
 /// A row or a column.
 struct Header {
@@ -32,8 +44,7 @@ struct Header {
 /// The headers for `lines`. One that stands for each size, block or scene takes those that were
 /// measured for any of the lines `across`. @throws InputError.
 std::vector<Header> make_headers(const std::vector<Line>& lines, const std::vector<Line>& across,
-                                 const Query& base, const ReportData& report_data,
-                                 const Words& words);
+                                 const Query& base, const Scope& scope);
 
 /// A stage's idea, in the report's language.
 std::string idea_of(const Stage& stage, const Words& words);

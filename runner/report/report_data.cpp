@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "benchmarks/plan.hpp"
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 #include "reference/equalize/kinds.hpp"
 
 namespace histeq::report {
@@ -106,8 +106,7 @@ Query ReportData::parse(std::string_view text, const std::string& lab) const {
                                                           {"any_input", &Query::any_input},
                                                           {"own", &Query::own}};
   Query query;
-  std::istringstream words{std::string(text)};
-  for (std::string word; std::getline(words, word, ',');) {
+  for (const std::string& word : split(text, ',')) {
     const std::string value = word.substr(word.find('=') + 1);
     if (flags.contains(word)) {
       query.*flags.at(word) = true;

@@ -1,6 +1,5 @@
 #include "runner/report/statements.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -44,7 +43,7 @@ class Call : public Scope {
     const Measurement* found = entry(index);
     if (found == nullptr && subjects.size() != 1) return missing();
     const std::string& subject = found == nullptr ? subjects[0] : found->subject;
-    Label label = label_of(subject, report_data, words);
+    Label label = label_of(subject, *this);
     if (words.text.contains("names." + subject)) label = {"", words.text.at("names." + subject)};
     const bool is_part = found != nullptr && found->variant == "whole";
     return is_part ? words.say("whole_with", {label.markdown()}) : label.markdown();
@@ -75,7 +74,7 @@ class Call : public Scope {
           report_data.find({.subjects = {subject}, .any_input = true, .own = true});
       if (report_data.stage(subject) != nullptr &&
           (found != nullptr && found->error.empty()) == measured)
-        names.push_back(label_of(subject, report_data, words).markdown());
+        names.push_back(label_of(subject, *this).markdown());
     }
     return names;
   }

@@ -8,18 +8,6 @@
 
 namespace histeq::report {
 
-/// What a tag is evaluated against.
-struct Scope {
-  const ReportData& report_data;  ///< The data.
-  const Words& words;             ///< The language.
-  const Lab* lab = nullptr;       ///< Inside `{{each lab}}`.
-
-  /// Reads a query. @throws InputError.
-  [[nodiscard]] Query query(const std::string& text) const {
-    return report_data.parse(text, lab == nullptr ? "" : lab->name);
-  }
-};
-
 /// The Markdown for a tag, given as its name and arguments. @throws InputError.
 std::string state(std::span<const std::string> tag, const Scope& scope);
 

@@ -1,6 +1,5 @@
 #include "runner/report/template.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 

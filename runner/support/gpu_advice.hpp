@@ -6,11 +6,8 @@
 
 namespace histeq {
 
-/// The fix for `gpu.problem`.
-///
-/// @param gpu what the worker found.
-/// @param has_card whether anything else on the machine suggests an NVIDIA GPU.
-/// @param visible_devices `CUDA_VISIBLE_DEVICES`, or null.
+/// The fix for `gpu.problem`. `has_card` is whether anything else on the machine suggests an NVIDIA
+/// GPU, and `visible_devices` is `CUDA_VISIBLE_DEVICES`, or null.
 std::string advise_on_gpu(const Device& gpu, bool has_card, const char* visible_devices);
 
 }  // namespace histeq

@@ -21,17 +21,19 @@ void write_keeping_earlier(const fs::path& path, std::string_view contents,
                            const std::string& suffix) {
   if (fs::exists(path)) {
     if (read_file(path) == contents) return;
-    const fs::path aside = set_aside(path, suffix);
+    const fs::path aside = write_under_new_name(
+        fs::path(path).replace_extension().string() + suffix, {path.extension().c_str()},
+        [&](const fs::path& name) { fs::rename(path, name); });
     fmt::print(stderr, "Kept the earlier {} as {}.\n", display(path), display(aside));
   }
   write_file(path, contents);
 }
 
-OutputFolder::OutputFolder(fs::path path, fs::path list, std::string suffix)
-    : path_(std::move(path)), list_(std::move(list)), suffix_(std::move(suffix)) {
+OutputFolder::OutputFolder(fs::path path, const fs::path& list, std::string suffix)
+    : path_(std::move(path)), list_(path_ / list), suffix_(std::move(suffix)) {
   // Written afresh, so that note() never adds to half a line, or through a link.
   std::string text;
-  for (const std::string& line : split_lines(fs::exists(list_) ? read_file(list_) : "")) {
+  for (const std::string& line : split_lines(read_if_there(list_))) {
     if (lines_.insert(line).second) text += line + "\n";
   }
   write_file(list_, text);

@@ -15,9 +15,10 @@ void write_keeping_earlier(const fs::path& path, std::string_view contents,
 /// Lists each version of a file that it writes, and replaces no other.
 class OutputFolder {
  public:
-  /// Keeps its list in the file `list`, and sets files aside with `suffix`.
+  /// Keeps its list in its file `list`, and sets files aside with `suffix`.
   /// @throws InputError if the list cannot be written.
-  OutputFolder(fs::path path, fs::path list, std::string suffix);
+  explicit OutputFolder(fs::path path, const fs::path& list = ".generated",
+                        std::string suffix = "-earlier");
 
   /// Writes the file `name`. One that was edited, or is someone else's, is first set aside.
   void write(const std::string& name, std::string_view contents);

@@ -12,7 +12,7 @@ constexpr Size kSmall{70, 45};
 std::map<std::string, Tally> run_as_for_a_gpu(const std::string& lab) {
   const std::vector<Lab> course = read_course();
   const std::vector<Stage> stages = select_stages(course, lab);
-  const CompiledStages compiled(course, stages, {.solutions = true}, {});
+  const CompiledStages compiled(course, stages, {}, true, false);
   Meter meter({});
   std::map<std::string, Tally> counts;
   for (const Trial& trial :

@@ -232,7 +232,7 @@ TEST(OlderGpu, HoldsWhatCompilesOnlyForTheSimulators) {
       folder,
       sandbox,
       {Backend::gpu, {{"-gencode=arch=compute_75,code=sm_75"}}, {.architecture = 75}}};
-  Examiner(on_a_t4).examine(submissions_of(grades).at(0));
+  examine(on_a_t4, submissions_of(grades).at(0));
   award_points(grades, folder, true);
   EXPECT_EQ(grades[0].total().text(), "");
   EXPECT_THAT(grades[0].holds(), testing::ElementsAre(HasSubstr("but not for this GPU's sm_75")));

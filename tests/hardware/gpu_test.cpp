@@ -77,8 +77,11 @@ TEST_F(Gpu, AWrongStageGetsNoTimeAndOneThatWaitsGetsOne) {
   const Kind& kind = find_kind(stage.kind);
   Meter meter(machine);
   const auto measure = [&](const char* from, const char* to) {
-    return meter.measure(
-        {"", &kind, kind.make, {part_from(changed_solution(stage, from, to))}, {{64, 64}}});
+    return meter.measure({"",
+                          &kind,
+                          stage_scenario(kind),
+                          {part_from(changed_solution(stage, from, to))},
+                          {{64, 64}}});
   };
   EXPECT_THAT(measure("i < count", "i + 1 < count").samples, testing::IsEmpty());
   EXPECT_THAT(measure("cudaGetLastError()", "cudaDeviceSynchronize()").samples,

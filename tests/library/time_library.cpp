@@ -9,12 +9,18 @@
 #include "common/base/kit.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
-#include "reference/deep/kinds.hpp"
+#include "reference/equalize/kinds.hpp"
 #include "runner/commands/commands.hpp"
 #include "tests/library/views.hpp"
 
 namespace histeq {
 namespace {
+
+Job job_for(const auto& picture, unsigned sample_bytes) {
+  Job job = image_job(share(picture.pixels), 1, sample_bytes);
+  job.buffers.back().data = share(picture.answer);
+  return job;
+}
 
 using enum Operation;
 using Row = std::vector<std::string>;
@@ -63,11 +69,9 @@ class Timer {
     const Call& shape = picture.shape;
     std::vector<Job> jobs{job(picture, placed(shape), Manner::timed)};
     if (shape.operation == deep) {
-      jobs.push_back(
-          with_parts(deep_image_job(share(picture.pixels), share(picture.answer)), cub_deep_));
+      jobs.push_back(with_parts(job_for(picture, 2), cub_deep_));
     } else if (shape.operation == gray || (shape.operation == batch && shape.frames == 1)) {
-      jobs.push_back(
-          with_parts(gray_image_job(share(picture.pixels), share(picture.answer)), cub_));
+      jobs.push_back(with_parts(job_for(picture, 1), cub_));
     }
     Row row;
     for (const Job& each : jobs) {

@@ -46,7 +46,7 @@ Measurement through_google_benchmark(const std::vector<double>& times) {
     if (times.at(i) == 0) throw InputError("wrong output");
     return times[i++];
   };
-  const Trial trial{"a/b", &find_kind("equalize"), nullptr, {}, {{8, 8}, "photo"}};
+  const Trial trial{"a/b", &find_kind("equalize"), {}, {}, {{8, 8}, "photo"}};
   Repetitions repetitions({.trial = trial, .bytes = 600},
                           {static_cast<unsigned>(times.size()), time_once});
   std::vector<std::string> entries;
