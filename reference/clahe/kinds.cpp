@@ -218,32 +218,36 @@ std::vector<Scenario> clahe_scenarios(const Kind& kind) {
   return all;
 }
 
-const Registration kClaheTilesKind("clahe_tiles", [] {
-  return Kind{.parameters = {"grid", "clip"},
-              .make = make_tiles,
-              .cases = clahe_cases,
-              .profile_case = tiled({640, 360}, {1, 1}),
-              .large_cases = photographs({kPastSmallBlocks}),
-              .run_reference = run_tiles,
-              .floor = &kReadFloor,
-              .diagnose = diagnose_tiles,
-              .run_tuned = run_tuned_tiles,
-              .timing = {.shapes = picture_shapes()},
-              .scenarios = clahe_scenarios};
-});
+Kind clahe_tiles_kind() {
+  return {.parameters = {"grid", "clip"},
+          .make = make_tiles,
+          .cases = clahe_cases,
+          .profile_case = tiled({640, 360}, {1, 1}),
+          .large_cases = photographs({kPastSmallBlocks}),
+          .run_reference = run_tiles,
+          .floor = &kReadFloor,
+          .diagnose = diagnose_tiles,
+          .run_tuned = run_tuned_tiles,
+          .timing = {.shapes = picture_shapes()},
+          .scenarios = clahe_scenarios};
+}
 
-const Registration kClaheBlendKind("clahe_blend", [] {
-  return Kind{.parameters = {"grid", "clip"},
-              .make = make_blend,
-              .cases = clahe_cases,
-              .profile_case = tiled({768, 384}, {3, 3}),
-              .large_cases = photographs({kPastSmallBlocks}),
-              .run_reference = run_blend,
-              .diagnose = diagnose_blend,
-              .run_tuned = run_tuned_blend,
-              .timing = {.shapes = picture_shapes()},
-              .scenarios = clahe_scenarios};
-});
+const Registration kClaheTilesKind("clahe_tiles", clahe_tiles_kind);
+
+Kind clahe_blend_kind() {
+  return {.parameters = {"grid", "clip"},
+          .make = make_blend,
+          .cases = clahe_cases,
+          .profile_case = tiled({768, 384}, {3, 3}),
+          .large_cases = photographs({kPastSmallBlocks}),
+          .run_reference = run_blend,
+          .diagnose = diagnose_blend,
+          .run_tuned = run_tuned_blend,
+          .timing = {.shapes = picture_shapes()},
+          .scenarios = clahe_scenarios};
+}
+
+const Registration kClaheBlendKind("clahe_blend", clahe_blend_kind);
 
 }  // namespace
 

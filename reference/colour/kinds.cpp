@@ -77,17 +77,19 @@ void run_tuned_colour(const Job& job, Bytes& out) {
 constexpr Floor kColourFloor{"copy_colour", "copy",
                              [](const Case& input) { return copy_job(colours_of(input)); }};
 
-const Registration kEqualizeColourKind("equalize_colour", [] {
-  return Kind{.make = make_colour,
-              .cases = colour_cases,
-              .profile_case = {{320, 180}},
-              .large_cases = photographs({kPastSmallBlocks}),
-              .run_reference = run_colour,
-              .floor = &kColourFloor,
-              .diagnose = diagnose_colour,
-              .run_tuned = run_tuned_colour,
-              .timing = {.shapes = picture_shapes()}};
-});
+Kind equalize_colour_kind() {
+  return {.make = make_colour,
+          .cases = colour_cases,
+          .profile_case = {{320, 180}},
+          .large_cases = photographs({kPastSmallBlocks}),
+          .run_reference = run_colour,
+          .floor = &kColourFloor,
+          .diagnose = diagnose_colour,
+          .run_tuned = run_tuned_colour,
+          .timing = {.shapes = picture_shapes()}};
+}
+
+const Registration kEqualizeColourKind("equalize_colour", equalize_colour_kind);
 
 }  // namespace
 

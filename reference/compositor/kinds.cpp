@@ -183,22 +183,24 @@ std::vector<Scenario> composite_scenarios(const Kind& kind) {
   return all;
 }
 
-const Registration kCompositeKind("composite", [] {
-  return Kind{.items = "frames",
-              .make = make_composite<Seams::blended>,
-              .cases = composite_cases,
-              .profile_case = {{128, 32}, "photo", 0, 0, 8},
-              .large_cases = photographs({{1280, 848}}),
-              .run_reference = [](const Job& job, Bytes& out) { composite_frames(job, out, 1); },
-              .diagnose = diagnose_composite,
-              .run_tuned = run_composite_on_all_cores,
-              .timing = {.shapes = {{.size = kHeadlineSize, .repeat = 4}},
-                         .repeat = 4,
-                         .most_pixels = 4 * kHeadlineSize.pixels(),
-                         .scenes = {"photo"}},
-              .scenarios = composite_scenarios,
-              .on_host = true};
-});
+Kind composite_kind() {
+  return {.items = "frames",
+          .make = make_composite<Seams::blended>,
+          .cases = composite_cases,
+          .profile_case = {{128, 32}, "photo", 0, 0, 8},
+          .large_cases = photographs({{1280, 848}}),
+          .run_reference = [](const Job& job, Bytes& out) { composite_frames(job, out, 1); },
+          .diagnose = diagnose_composite,
+          .run_tuned = run_composite_on_all_cores,
+          .timing = {.shapes = {{.size = kHeadlineSize, .repeat = 4}},
+                     .repeat = 4,
+                     .most_pixels = 4 * kHeadlineSize.pixels(),
+                     .scenes = {"photo"}},
+          .scenarios = composite_scenarios,
+          .on_host = true};
+}
+
+const Registration kCompositeKind("composite", composite_kind);
 
 }  // namespace
 

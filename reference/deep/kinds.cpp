@@ -69,17 +69,19 @@ void run_tuned_deep(const Job& job, Bytes& out) {
 constexpr Floor kDeepFloor{"copy_deep", "copy",
                            [](const Case& input) { return copy_job(deep_pixels_of(input)); }};
 
-const Registration kEqualizeDeepKind("equalize_deep", [] {
-  return Kind{.make = make_deep,
-              .cases = deep_cases,
-              .profile_case = {{640, 360}, "photo"},
-              .large_cases = photographs({kPastSmallBlocks}),
-              .run_reference = run_deep,
-              .floor = &kDeepFloor,
-              .diagnose = diagnose_deep,
-              .run_tuned = run_tuned_deep,
-              .timing = {.shapes = picture_shapes()}};
-});
+Kind equalize_deep_kind() {
+  return {.make = make_deep,
+          .cases = deep_cases,
+          .profile_case = {{640, 360}, "photo"},
+          .large_cases = photographs({kPastSmallBlocks}),
+          .run_reference = run_deep,
+          .floor = &kDeepFloor,
+          .diagnose = diagnose_deep,
+          .run_tuned = run_tuned_deep,
+          .timing = {.shapes = picture_shapes()}};
+}
+
+const Registration kEqualizeDeepKind("equalize_deep", equalize_deep_kind);
 
 }  // namespace
 

@@ -159,14 +159,14 @@ std::vector<Case> circles_cases(Coverage coverage) {
   return cases;
 }
 
-Kind edge_kind(decltype(Kind::make) make, decltype(Kind::cases) cases, Size profile_size,
-               decltype(Kind::run_reference) run, decltype(Kind::diagnose) diagnose) {
-  return {.make = make,
-          .cases = cases,
-          .profile_case = {profile_size, "shapes"},
+template <auto kMake, auto kCases, Size kProfileSize, auto kRun, auto kDiagnose>
+Kind edge_kind() {
+  return {.make = kMake,
+          .cases = kCases,
+          .profile_case = {kProfileSize, "shapes"},
           .large_cases = {{kPastSmallBlocks, "shapes"}},
-          .run_reference = run,
-          .diagnose = diagnose,
+          .run_reference = kRun,
+          .diagnose = kDiagnose,
           .timing = {.shapes = {{{800, 534}}, {kHeadlineSize}},
                      .scenes = {"shapes"},
                      .every_scene_and_size = true,
@@ -174,18 +174,15 @@ Kind edge_kind(decltype(Kind::make) make, decltype(Kind::cases) cases, Size prof
           .scenarios = edge_scenarios};
 }
 
-const Registration kBlurKind("blur", [] {
-  return edge_kind(make_blur, filter_cases, {640, 360}, run_blur, diagnose_blur);
-});
-const Registration kCannyKind("canny", [] {
-  return edge_kind(make_canny, canny_cases, {640, 360}, run_canny, diagnose_canny);
-});
-const Registration kHoughLinesKind("hough_lines", [] {
-  return edge_kind(make_lines, lines_cases, {320, 180}, run_lines, diagnose_lines);
-});
-const Registration kHoughCirclesKind("hough_circles", [] {
-  return edge_kind(make_circles, circles_cases, {320, 180}, run_circles, diagnose_circles);
-});
+const Registration kBlurKind(
+    "blur", edge_kind<make_blur, filter_cases, Size{640, 360}, run_blur, diagnose_blur>);
+const Registration kCannyKind(
+    "canny", edge_kind<make_canny, canny_cases, Size{640, 360}, run_canny, diagnose_canny>);
+const Registration kHoughLinesKind(
+    "hough_lines", edge_kind<make_lines, lines_cases, Size{320, 180}, run_lines, diagnose_lines>);
+const Registration kHoughCirclesKind(
+    "hough_circles",
+    edge_kind<make_circles, circles_cases, Size{320, 180}, run_circles, diagnose_circles>);
 
 }  // namespace
 

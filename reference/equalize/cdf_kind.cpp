@@ -60,18 +60,20 @@ std::string diagnose_cdf(const Job& job, Actual actual, std::uint8_t poison) {
   return "";
 }
 
-const Registration kCdfKind("cdf", [] {
-  return Kind{.items = "bins",
-              .make = make_cdf,
-              .cases = cdf_cases,
-              .profile_case = {{65536, 1}},
-              .large_cases = {{{65536, 1}}},
-              .own_sizes = {{256, 1}, {4096, 1}, {65536, 1}},
-              .run_reference = run_cdf,
-              .floor = &kLaunchFloor,
-              .diagnose = diagnose_cdf,
-              .scenarios = step_scenarios};
-});
+Kind cdf_kind() {
+  return {.items = "bins",
+          .make = make_cdf,
+          .cases = cdf_cases,
+          .profile_case = {{65536, 1}},
+          .large_cases = {{{65536, 1}}},
+          .own_sizes = {{256, 1}, {4096, 1}, {65536, 1}},
+          .run_reference = run_cdf,
+          .floor = &kLaunchFloor,
+          .diagnose = diagnose_cdf,
+          .scenarios = step_scenarios};
+}
+
+const Registration kCdfKind("cdf", cdf_kind);
 
 }  // namespace
 

@@ -51,17 +51,19 @@ std::vector<Case> table_cases(Coverage coverage) {
   return cases;
 }
 
-const Registration kTableKind("table", [] {
-  return Kind{.items = "levels",
-              .make = make_table,
-              .cases = table_cases,
-              .profile_case = {{256, 1}},
-              .own_sizes = {{256, 1}},
-              .run_reference = run_table,
-              .floor = &kLaunchFloor,
-              .diagnose = diagnose_table,
-              .scenarios = step_scenarios};
-});
+Kind table_kind() {
+  return {.items = "levels",
+          .make = make_table,
+          .cases = table_cases,
+          .profile_case = {{256, 1}},
+          .own_sizes = {{256, 1}},
+          .run_reference = run_table,
+          .floor = &kLaunchFloor,
+          .diagnose = diagnose_table,
+          .scenarios = step_scenarios};
+}
+
+const Registration kTableKind("table", table_kind);
 
 void run_apply(const Job& job, Bytes& out) {
   reference::Table levels;
@@ -85,15 +87,17 @@ Job make_apply(const Case& input) {
                 run_apply);
 }
 
-const Registration kApplyKind("apply", [] {
-  return Kind{.make = make_apply,
-              .cases = mapping_cases,
-              .large_cases = large_arrays(),
-              .run_reference = run_apply,
-              .diagnose = diagnose_apply,
-              .run_tuned = run_tuned_apply,
-              .scenarios = step_scenarios};
-});
+Kind apply_kind() {
+  return {.make = make_apply,
+          .cases = mapping_cases,
+          .large_cases = large_arrays(),
+          .run_reference = run_apply,
+          .diagnose = diagnose_apply,
+          .run_tuned = run_tuned_apply,
+          .scenarios = step_scenarios};
+}
+
+const Registration kApplyKind("apply", apply_kind);
 
 void run_equalize(const Job& job, Bytes& out) {
   out.resize(input_of(job).size());
@@ -147,16 +151,18 @@ std::vector<Scenario> equalize_scenarios(const Kind& kind) {
   return all;
 }
 
-const Registration kEqualizeKind("equalize", [] {
-  return Kind{.make = make_equalize,
-              .cases = equalize_cases,
-              .large_cases = large_arrays(),
-              .run_reference = run_equalize,
-              .diagnose = diagnose_equalize,
-              .run_tuned = run_tuned_equalize,
-              .timing = {.every_scene_and_size = true},
-              .scenarios = equalize_scenarios};
-});
+Kind equalize_kind() {
+  return {.make = make_equalize,
+          .cases = equalize_cases,
+          .large_cases = large_arrays(),
+          .run_reference = run_equalize,
+          .diagnose = diagnose_equalize,
+          .run_tuned = run_tuned_equalize,
+          .timing = {.every_scene_and_size = true},
+          .scenarios = equalize_scenarios};
+}
+
+const Registration kEqualizeKind("equalize", equalize_kind);
 
 Job make_pipeline(const Case& input) {
   const Argument count = number(input.size.pixels());

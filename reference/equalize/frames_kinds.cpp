@@ -97,20 +97,22 @@ std::string diagnose_batch(const Job& job, Actual actual, std::uint8_t poison) {
 constexpr Floor kBatchFloor{"copy_batch", "copy",
                             [](const Case& input) { return copy_job(frames_of(input)); }};
 
-const Registration kEqualizeBatchKind("equalize_batch", [] {
-  return Kind{.make = make_batch,
-              .cases = batch_cases,
-              .profile_case = frames(24, {128, 96}),
-              .large_cases = {frames(70'001, {8, 4})},
-              .run_reference = run_frames,
-              .floor = &kBatchFloor,
-              .diagnose = diagnose_batch,
-              .run_tuned = run_tuned_frames,
-              .timing = {.shapes = {frames(10'000, {32, 32}), frames(1024, {224, 224}),
-                                    frames(256, {720, 480}), frames(128, {1920, 1080})},
-                         .repeat = 128,
-                         .every_scene_and_size = true}};
-});
+Kind equalize_batch_kind() {
+  return {.make = make_batch,
+          .cases = batch_cases,
+          .profile_case = frames(24, {128, 96}),
+          .large_cases = {frames(70'001, {8, 4})},
+          .run_reference = run_frames,
+          .floor = &kBatchFloor,
+          .diagnose = diagnose_batch,
+          .run_tuned = run_tuned_frames,
+          .timing = {.shapes = {frames(10'000, {32, 32}), frames(1024, {224, 224}),
+                                frames(256, {720, 480}), frames(128, {1920, 1080})},
+                     .repeat = 128,
+                     .every_scene_and_size = true}};
+}
+
+const Registration kEqualizeBatchKind("equalize_batch", equalize_batch_kind);
 
 Job make_frames(const Case& input) {
   Job job = make_batch(input);
@@ -165,18 +167,20 @@ Job make_duplex(const Case& input) {
 
 constexpr Floor kDuplexFloor{"duplex", "duplex", make_duplex, "equalize_frames"};
 
-const Registration kEqualizeFramesKind("equalize_frames", [] {
-  return Kind{.items = "frames",
-              .make = make_frames,
-              .cases = frames_cases,
-              .profile_case = frames(12, {128, 64}),
-              .run_reference = run_frames,
-              .floor = &kDuplexFloor,
-              .diagnose = diagnose_frames,
-              .helper = "benchmarks/peers/equalize/cub.cu",
-              .run_tuned = run_tuned_frames,
-              .timing = {.shapes = frame_shapes(), .repeat = kUsualFrames, .scenes = {"photo"}}};
-});
+Kind equalize_frames_kind() {
+  return {.items = "frames",
+          .make = make_frames,
+          .cases = frames_cases,
+          .profile_case = frames(12, {128, 64}),
+          .run_reference = run_frames,
+          .floor = &kDuplexFloor,
+          .diagnose = diagnose_frames,
+          .helper = "benchmarks/peers/equalize/cub.cu",
+          .run_tuned = run_tuned_frames,
+          .timing = {.shapes = frame_shapes(), .repeat = kUsualFrames, .scenes = {"photo"}}};
+}
+
+const Registration kEqualizeFramesKind("equalize_frames", equalize_frames_kind);
 
 }  // namespace
 

@@ -105,14 +105,16 @@ std::string diagnose_gray(const Job& job, Actual actual, std::uint8_t poison) {
       "a pixel is 3 bytes wide in `rgb` but 1 in `out`, and pitches are in bytes.");
 }
 
-const Registration kGrayKind("gray", [] {
-  return Kind{.make = make_gray,
-              .cases = gray_cases,
-              .large_cases = photographs({kPastSmallBlocks, kPastUsualBlocks}),
-              .run_reference = run_gray,
-              .diagnose = diagnose_gray,
-              .run_tuned = run_tuned_gray};
-});
+Kind gray_kind() {
+  return {.make = make_gray,
+          .cases = gray_cases,
+          .large_cases = photographs({kPastSmallBlocks, kPastUsualBlocks}),
+          .run_reference = run_gray,
+          .diagnose = diagnose_gray,
+          .run_tuned = run_tuned_gray};
+}
+
+const Registration kGrayKind("gray", gray_kind);
 
 }  // namespace
 

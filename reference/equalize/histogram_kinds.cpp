@@ -74,17 +74,19 @@ std::string diagnose_histogram(const Job& job, Actual actual, std::uint8_t poiso
          "counted in the wrong bins.";
 }
 
-const Registration kHistogramKind("histogram", [] {
-  return Kind{.make = make_histogram,
-              .cases = summing_cases,
-              .profile_case = {{1920, 1080}},
-              .large_cases = large_arrays(),
-              .run_reference = run_histogram,
-              .floor = &kReadFloor,
-              .diagnose = diagnose_histogram,
-              .run_tuned = run_tuned_histogram,
-              .scenarios = step_scenarios};
-});
+Kind histogram_kind() {
+  return {.make = make_histogram,
+          .cases = summing_cases,
+          .profile_case = {{1920, 1080}},
+          .large_cases = large_arrays(),
+          .run_reference = run_histogram,
+          .floor = &kReadFloor,
+          .diagnose = diagnose_histogram,
+          .run_tuned = run_tuned_histogram,
+          .scenarios = step_scenarios};
+}
+
+const Registration kHistogramKind("histogram", histogram_kind);
 
 void run_statistics(const Job& job, Bytes& out) {
   out = to_bytes(std::array{reference::statistics(input_of(job))});
@@ -134,15 +136,17 @@ std::string diagnose_statistics(const Job& job, Actual actual, std::uint8_t pois
   return "";
 }
 
-const Registration kStatisticsKind("statistics", [] {
-  return Kind{.make = make_statistics,
-              .cases = summing_cases,
-              .large_cases = large_arrays(),
-              .run_reference = run_statistics,
-              .floor = &kReadFloor,
-              .diagnose = diagnose_statistics,
-              .run_tuned = run_tuned_statistics};
-});
+Kind statistics_kind() {
+  return {.make = make_statistics,
+          .cases = summing_cases,
+          .large_cases = large_arrays(),
+          .run_reference = run_statistics,
+          .floor = &kReadFloor,
+          .diagnose = diagnose_statistics,
+          .run_tuned = run_tuned_statistics};
+}
+
+const Registration kStatisticsKind("statistics", statistics_kind);
 
 }  // namespace
 

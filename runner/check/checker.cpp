@@ -69,7 +69,7 @@ class Check {
 
   // As a user would type it for this stage and this file.
   [[nodiscard]] std::string command(const char* verb) const {
-    const std::string start = fmt::format("{} {} {}", kit::command(), verb, stage_.short_id());
+    std::string start = fmt::format("{} {} {}", kit::command(), verb, stage_.short_id());
     if (source_ == stage_.file(false)) return start;
     if (is_within(source_, kit::root() / "solutions") && source_ == stage_.file(true))
       return start + " --solutions";
