@@ -17,7 +17,6 @@ std::vector<std::string> choose_benchmarks(const std::vector<std::string>& names
 /// among the aggregates. If there was an error, one entry holds that, and none has a time.
 nlohmann::ordered_json run_benchmark(Repetitions& repetitions);
 
-/// Google Benchmark's description of this machine.
 nlohmann::ordered_json benchmark_context();
 
 }  // namespace histeq

@@ -32,13 +32,11 @@ struct Measurement {
   Tally counts;                 ///< From the simulator.
   std::string error;            ///< Why the output could not be verified.
 
-  /// Whether it has times.
   [[nodiscard]] bool timed() const { return median > 0; }
   /// The median for each frame.
   [[nodiscard]] double time() const { return median / frames; }
 };
 
-/// All that a results file holds.
 struct Measurements {
   std::map<std::string, std::string> context;  ///< Its plain values, as text.
   std::vector<Measurement> entries;            ///< The timed ones, then the simulated.

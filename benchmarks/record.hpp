@@ -6,7 +6,6 @@
 
 namespace histeq {
 
-/// A finished sweep.
 struct Record {
   std::vector<Result> results;  ///< In the order they ran.
   std::string json;             ///< Google Benchmark's, with `simulated` and `break_even` added.
@@ -36,7 +35,6 @@ std::vector<std::string> list_sweep(const std::vector<Trial>& trials, const std:
 Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
                     const Provenance& provenance, const BenchmarkFlags& flags = {});
 
-/// The processor's own name.
 std::string cpu_name();
 
 }  // namespace histeq

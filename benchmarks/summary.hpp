@@ -21,7 +21,6 @@ void add_once(std::vector<Value>& values, const Value& value) {
 /// A time in microseconds, to three figures or the nearest whole.
 std::string format_time(double microseconds);
 
-/// As in `1.50x` or `12x`.
 std::string format_ratio(double ratio);
 
 /// A table without its empty columns, and then a blank line; or nothing if it has only its heading.

@@ -53,16 +53,13 @@ class Repetitions {
   /// Adds the runs of `work` to `result`: as many as its trial asks for, or else as suit the work.
   explicit Repetitions(Result result, Repeatable work = {});
 
-  /// How many there are in all.
   [[nodiscard]] unsigned count() const { return work_.count; }
 
   /// Makes one. @returns its microseconds, or 0 once the result has an error.
   double run_next();
 
-  /// Makes those that are left.
   void run_all();
 
-  /// With the runs that have been made.
   [[nodiscard]] const Result& result() const { return result_; }
 
  private:

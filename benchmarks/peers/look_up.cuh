@@ -11,7 +11,6 @@
 #include <thrust/transform.h>
 #endif
 
-/// @cond
 // Below this a plain kernel is faster. DeviceTransform also sizes its tiles on its first call, for
 // the rest of the process, and a small image would leave them too small.
 constexpr int kFewestToTransform = 1 << 20;
@@ -48,4 +47,3 @@ void look_up(const Level* pixels, int items, const Level* levels, Level* out,
                     operation);
 #endif
 }
-/// @endcond

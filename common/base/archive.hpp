@@ -19,9 +19,7 @@ void write_zip(const fs::path& path, const std::map<std::string, std::string>& f
 /// The bytes of such a file. @throws InputError.
 std::string zip_bytes(const std::map<std::string, std::string>& files, std::time_t modified);
 
-/// One entry of an archive or a folder.
 struct Member {
-  /// What it is.
   enum class Type : std::uint8_t {
     file,    ///< An ordinary one.
     folder,  ///< In an archive, its contents are members of their own.

@@ -12,7 +12,6 @@ namespace histeq {
 /// An exception whose message is formatted by fmt.
 class Error : public std::runtime_error {
  public:
-  /// Takes the arguments of `fmt::format`.
   template <class... Arguments>
   explicit Error(fmt::format_string<Arguments...> format, Arguments&&... arguments)
       : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}

@@ -24,7 +24,6 @@ class FolderLock {
 
   FolderLock() = default;
 
-  /// Takes the lock, as `mode` says.
   FolderLock(const fs::path& folder, Mode mode) {
     fs::create_directories(folder);
     descriptor_ = Descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC));

@@ -8,7 +8,6 @@
 
 namespace histeq {
 
-/// How many cores this process may use.
 unsigned usable_cores();
 
 /// Calls `body` for each index below `count`, started in order on up to `threads` threads. Bodies

@@ -12,15 +12,12 @@
 
 namespace histeq {
 
-/// Owns a file descriptor.
 class Descriptor {
  public:
   Descriptor() = default;
   /// Takes what a system call returned. @throws KitError if that is a failure.
   explicit Descriptor(int descriptor);
-  /// Leaves `other` empty.
   Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  /// Swaps, so that `other` closes what this held.
   Descriptor& operator=(Descriptor&& other) noexcept;
   ~Descriptor();
 
@@ -87,7 +84,6 @@ class Child {
   std::string output_;
 };
 
-/// How a program ended.
 struct Finished {
   bool succeeded = false;    ///< It exited with 0.
   std::string output;        ///< Standard output and error together.

@@ -10,7 +10,6 @@
 
 namespace histeq {
 
-/// With A to Z made small.
 std::string lower_case(std::string text);
 
 /// With each `from`, which is not empty, changed to `to`.
@@ -45,7 +44,6 @@ std::string json_text(const Json& value, int indent = -1) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-/// The lines of `text`, without their LF or CRLF.
 std::vector<std::string> split_lines(std::string_view text);
 
 }  // namespace histeq

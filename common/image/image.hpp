@@ -17,27 +17,22 @@ namespace histeq {
 
 using Bytes = std::vector<std::uint8_t>;  ///< Pixels, or any buffer's contents.
 
-/// The most pixels that an image may have.
 inline constexpr std::size_t kMostPixels = (std::size_t{1} << 31) - 1;
 
-/// A width and a height.
 struct Size {
   unsigned width = 0;   ///< In pixels.
   unsigned height = 0;  ///< In pixels.
 
-  /// Their product.
   [[nodiscard]] std::size_t pixels() const { return std::size_t{width} * height; }
   /// By both sides, not by their product.
   bool operator==(const Size&) const = default;
 };
 
-/// "1920x1080".
 std::string to_string(Size size);
 
 /// The reverse of to_string(). @throws InputError, also for more than kMostPixels.
 Size parse_size(std::string_view text);
 
-/// What a file says of its pixels.
 struct Metadata {
   std::string profile;                               ///< ICC.
   std::map<std::string, std::string> colour_chunks;  ///< PNG's gAMA, cHRM, sRGB and cICP.
@@ -55,7 +50,6 @@ struct Image {
   Bytes bytes;                    ///< The samples.
   Metadata metadata = {};         ///< Read with them, and written with them.
 
-  /// Whether the last channel is alpha.
   [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
   /// Bytes from one pixel to the next.
   [[nodiscard]] std::size_t pixel_bytes() const { return std::size_t{channels} * bytes_per_sample; }

@@ -6,7 +6,6 @@
 
 namespace histeq {
 
-/// The seed that commands use unless told otherwise.
 inline constexpr std::uint32_t kDefaultSeed = 2019;
 
 /// The names that make_scene() takes.
@@ -34,7 +33,6 @@ constexpr std::uint32_t random_bits(std::uint32_t seed, std::uint32_t position) 
   return bits ^ bits >> 15;
 }
 
-/// The `photo` scene.
 Bytes make_landscape(Size size, std::uint32_t seed);
 
 }  // namespace histeq

@@ -6,7 +6,6 @@
 
 namespace histeq {
 
-/// A filled circle.
 struct Disc {
   float x;       ///< The centre's column.
   float y;       ///< Its row.
@@ -17,10 +16,8 @@ struct Disc {
 /// The discs that make_shapes() draws. They touch neither each other nor the border.
 std::vector<Disc> planted_discs(Size size, std::uint32_t seed);
 
-/// The `shapes` scene.
 Bytes make_shapes(Size size, std::uint32_t seed);
 
-/// The `snakes` scene.
 Bytes make_snakes(Size size, std::uint32_t seed);
 
 }  // namespace histeq

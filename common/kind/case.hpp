@@ -54,7 +54,6 @@ struct Case {
   static Case parse(const std::string& name, const std::vector<std::string>& known = {});
 };
 
-/// Bytes that several buffers can share.
 inline SharedBytes share(Bytes bytes) { return std::make_shared<const Bytes>(std::move(bytes)); }
 
 }  // namespace histeq

@@ -12,7 +12,6 @@ namespace histeq::kinds {
 /// What a stage left in an output.
 using Actual = std::span<const std::uint8_t>;
 
-/// An integer argument.
 inline Argument number(std::uint64_t value) { return {Argument::Type::number, value}; }
 
 /// An argument for a `float` or `double` parameter.
@@ -35,7 +34,6 @@ Buffer output_array(const char* name, Tolerance tolerance = {}) {
           .tolerance = tolerance};
 }
 
-/// An input that holds `values`.
 template <class Value>
 Buffer input_array(const char* name, const std::vector<Value>& values) {
   Buffer array = output_array<Value>(name);
@@ -44,7 +42,6 @@ Buffer input_array(const char* name, const std::vector<Value>& values) {
   return array;
 }
 
-/// The contents of one of a job's buffers.
 inline const Bytes& input_of(const Job& job, std::size_t index = 0) {
   return *job.buffers[index].data;
 }
@@ -68,7 +65,6 @@ Job solved(Job job, void (*run_reference)(const Job&, Bytes&));
 /// Makes `out` as large as the job's answer.
 std::uint8_t* room_for_answer(const Job& job, Bytes& out);
 
-/// How many threads tuned code may use.
 unsigned tuned_threads();
 
 /// A pitch that pads the rows, unless the offset is 0 and they are a multiple of 16 bytes.

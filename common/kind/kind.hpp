@@ -6,7 +6,6 @@
 
 namespace histeq {
 
-/// Which of a kind's cases are wanted.
 struct Coverage {
   unsigned block_size = 0;  ///< Sizes are chosen around it.
   bool thorough = false;    ///< Add every alignment and scene, which one block size is enough for.
@@ -21,13 +20,11 @@ struct Kind {
   const char* declaration = "";
   /// What its input is counted in.
   const char* items = "pixels";
-  /// The names of the Case::parameters that it takes.
   std::vector<std::string> parameters = {};
   /// The buffers and the call for a case, with the reference's answer. @throws InputError.
   Job (*make)(const Case&) = nullptr;
   /// Inputs that expose its bugs.
   std::vector<Case> (*cases)(Coverage) = nullptr;
-  /// The input on which techniques are counted.
   Case profile_case = {{640, 360}};
   /// Inputs that only grids of the right size get through, smallest first. The simulator samples a
   /// few blocks of the last, and runs one in full if those suggest a fault.
@@ -45,16 +42,13 @@ struct Kind {
   const char* helper = nullptr;
   /// As `run_reference`, by the tuned CPU code; or null.
   void (*run_tuned)(const Job&, Bytes& out) = nullptr;
-  /// The inputs that `bench` times.
   Timing timing = {};
-  /// What `bench` times on them.
   std::vector<Scenario> (*scenarios)(const Kind&) = usual_scenarios;
   /// Whether its stages take and give host memory, though they are lent nothing.
   bool on_host = false;
   /// Set by find_kind(): the lab's file that it comes from. Empty if it is built in.
   fs::path file = {};
 
-  /// Whether its stages move frames from host to host.
   [[nodiscard]] bool moves_frames() const { return helper != nullptr || on_host; }
 };
 

@@ -11,7 +11,6 @@ namespace histeq {
 
 struct Kind;
 
-/// The size at which stages are compared.
 inline constexpr Size kHeadlineSize{3840, 2160};
 
 /// What a time covers. Times from different clocks are never mixed.
@@ -58,7 +57,6 @@ double microseconds_of(const std::function<void()>& work);
 
 /// A table that sets several scenarios of one input side by side.
 struct Comparison {
-  /// Where a time stands.
   struct Cell {
     std::string column;    ///< Its heading.
     std::string row = {};  ///< Empty for the row at hand.
@@ -124,7 +122,6 @@ extern const Floor kLaunchFloor;  ///< An empty kernel.
 extern const Floor kReadFloor;    ///< Reads one byte per pixel.
 extern const Floor kCopyFloor;    ///< Copies one byte per pixel.
 
-/// A stage alone, on its own kind's job.
 Scenario stage_scenario(const Kind& kind);
 
 /// `peer/cpu_KIND`: the plain reference on one core.
@@ -133,7 +130,6 @@ Scenario cpu_scenario(const Kind& kind);
 /// `peer/tuned_KIND`: the tuned CPU code, for a kind that has it.
 Scenario tuned_scenario(const Kind& kind);
 
-/// `floor/NAME`.
 Scenario floor_scenario(const Floor& floor);
 
 /// Each `peers/KIND/NAME.cu` under benchmarks/, or under the lab that defines the kind.

@@ -8,7 +8,6 @@
 
 namespace histeq::simulator {
 
-/// @cond
 // A request is one instruction of one warp; a lane count has one for each thread that takes part.
 // clang-format off
 #define HISTEQ_COUNTERS(X) \
@@ -58,12 +57,10 @@ namespace histeq::simulator {
 // clang-format on
 #define HISTEQ_ENUMERATOR(name, noun, meaning) name,
 #define HISTEQ_INFO(name, noun, meaning) CounterInfo{#name, noun, meaning},
-/// @endcond
 
 /// The counts, by the names that users see.
 enum class Counter : std::uint8_t { HISTEQ_COUNTERS(HISTEQ_ENUMERATOR) };
 
-/// One count.
 struct CounterInfo {
   std::string_view name;     ///< In rules and in JSON.
   std::string_view noun;     ///< For a sentence, with what its plural adds in square brackets.
@@ -73,11 +70,9 @@ struct CounterInfo {
 /// In the order of Counter.
 inline constexpr std::array kCounters{HISTEQ_COUNTERS(HISTEQ_INFO)};
 
-/// A value for each Counter.
 struct Counts {
   std::array<std::uint64_t, kCounters.size()> values{};  ///< In the order of Counter.
 
-  /// One of them.
   std::uint64_t& operator[](Counter counter) { return values[static_cast<std::size_t>(counter)]; }
 
   /// Adds each of `other`'s, so many times.
@@ -85,7 +80,6 @@ struct Counts {
     for (std::size_t i = 0; i < values.size(); ++i) values[i] += other.values[i] * times;
   }
 
-  /// In every count.
   bool operator==(const Counts&) const = default;
 };
 

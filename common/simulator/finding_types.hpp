@@ -8,7 +8,6 @@
 
 namespace histeq {
 
-/// @cond
 // Rows that share a name are one type to users. They differ in the evidence, and so in the advice.
 // clang-format off
 #define HISTEQ_FINDINGS(X) \
@@ -152,9 +151,7 @@ namespace histeq {
 // clang-format on
 #define HISTEQ_FINDING_ENUMERATOR(id, name, weight, advice) id,
 #define HISTEQ_FINDING_INFO(id, name, weight, advice) FindingInfo{name, Weight::weight, advice},
-/// @endcond
 
-/// What was found.
 enum class FindingType : std::uint8_t { HISTEQ_FINDINGS(HISTEQ_FINDING_ENUMERATOR) };
 
 /// What a finding means for the verdict.
@@ -165,7 +162,6 @@ enum class Weight : std::uint8_t {
   hint,  ///< The same, but right code does it too.
 };
 
-/// One row of the table.
 struct FindingInfo {
   std::string_view name;    ///< In verdicts and in JSON.
   Weight weight;            ///< Whether it fails a stage.
@@ -175,7 +171,6 @@ struct FindingInfo {
 /// In the order of FindingType.
 inline constexpr std::array kFindingTypes{HISTEQ_FINDINGS(HISTEQ_FINDING_INFO)};
 
-/// The row of a type.
 constexpr const FindingInfo& info_of(FindingType type) {
   return kFindingTypes.at(static_cast<std::size_t>(type));
 }

@@ -40,20 +40,17 @@ struct Finding {
 
   /// As in docs/simulator.md, such as `shared_race`.
   [[nodiscard]] std::string name() const { return std::string(info_of(type).name); }
-  /// That of its type.
   [[nodiscard]] Weight weight() const { return info_of(type).weight; }
 };
 
 /// Counts by name. A missing name counts as zero.
 using Tally = std::map<std::string, std::uint64_t>;
 
-/// The counts of one source line.
 struct LineTally {
   Place place;  ///< The line.
   Tally tally;  ///< What it did, over all threads.
 };
 
-/// What a call's launches looked like.
 struct Launches {
   std::set<unsigned> block_sizes;  ///< Those of the stage's own kernels.
   std::uint64_t most_blocks = 0;   ///< In one grid.
@@ -72,7 +69,6 @@ struct Observations {
   bool holds_memory = false;      ///< The stage has allocated or pinned some, and not released it.
 };
 
-/// The count called `name`.
 inline std::uint64_t count_of(const Tally& tally, const std::string& name) {
   const auto found = tally.find(name);
   return found == tally.end() ? 0 : found->second;

@@ -6,8 +6,6 @@
 
 #include "common/simulator/observations.hpp"
 
-/// @cond
 namespace histeq {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, calls)
 }  // namespace histeq
-/// @endcond

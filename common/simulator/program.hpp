@@ -10,7 +10,6 @@
 
 #include "common/simulator/observations.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 inline constexpr unsigned kLanes = 32;
@@ -141,4 +140,3 @@ struct Kernel {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -25,7 +25,6 @@ struct Target {
   [[nodiscard]] Target with_simulator() const;
 };
 
-/// A source file's limit.
 inline constexpr std::size_t kMostSourceBytes = std::size_t{1} << 20;
 
 /// What is said of a source file with a NUL byte, after its name.
@@ -40,7 +39,6 @@ std::set<fs::path> source_files(const fs::path& source);
 /// A number that changes when the contents of any of those do.
 std::size_t source_fingerprint(const fs::path& source);
 
-/// The result of compile().
 struct Compiled {
   fs::path module;       ///< A shared object for a worker; empty if compiling failed.
   std::string messages;  ///< The compiler's errors or warnings.

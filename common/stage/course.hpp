@@ -26,7 +26,6 @@ inline constexpr std::array kCriteria{"correct", "clean", "technique", "speed"};
 /// A number for each of kCriteria.
 using Weights = std::array<double, kCriteria.size()>;
 
-/// One exercise.
 struct Stage {
   std::string lab;                 ///< Its lab's folder: a number, an underscore and a name.
   std::string name;                ///< Its file's stem.
@@ -48,7 +47,6 @@ struct Stage {
   [[nodiscard]] std::string lab_number() const { return lab.substr(0, lab.find('_')); }
   /// `LAB/STAGE` as a user types it, with the number alone.
   [[nodiscard]] std::string short_id() const { return lab_number() + "/" + name; }
-  /// Whether `block_size` is among `blocks`.
   [[nodiscard]] bool supports(unsigned block_size) const;
   /// @throws InputError listing `blocks`, unless it is.
   void require_block(unsigned block_size) const;
@@ -56,7 +54,6 @@ struct Stage {
   [[nodiscard]] fs::path file(bool solution) const;
 };
 
-/// One folder of labs/.
 struct Lab {
   std::string name;           ///< The folder's.
   std::string title;          ///< For people.

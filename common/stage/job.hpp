@@ -15,7 +15,6 @@ enum class Role : std::uint8_t {
   temporary,  ///< Pass it from one step to the next.
 };
 
-/// The type of a buffer's numbers.
 enum class Element : std::uint8_t { unsigned_integer, signed_integer, floating_point };
 
 /// A value is right if it is within `absolute + relative * |expected|` of the expected one.
@@ -24,7 +23,6 @@ struct Tolerance {
   double relative = 0;  ///< As a fraction of the expected value.
 };
 
-/// Contents that several jobs share.
 using SharedBytes = std::shared_ptr<const Bytes>;
 
 /// One array that a stage is given.
@@ -43,9 +41,7 @@ struct Buffer {
   Tolerance tolerance = {};  ///< For an output of numbers. With none, its bytes must be exact.
 };
 
-/// One argument of a stage's function.
 struct Argument {
-  /// What `value` means.
   enum class Type : std::uint8_t {
     number,  ///< Itself.
     buffer,  ///< The address of the buffer with that index.
@@ -64,7 +60,6 @@ struct Step {
   unsigned stream = 0;              ///< Steps with different numbers may run at once.
 };
 
-/// Steps, and the buffers that they work on.
 struct Job {
   std::vector<Buffer> buffers;  ///< Arguments name them by index.
   std::vector<Step> steps;      ///< Called in order.

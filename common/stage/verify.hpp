@@ -8,7 +8,6 @@
 
 namespace histeq {
 
-/// What is wrong with one buffer.
 struct Mismatch {
   /// Which promise was broken.
   enum class Type : std::uint8_t {

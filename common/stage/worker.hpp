@@ -13,7 +13,6 @@ namespace histeq {
 /// Where stages run.
 enum class Backend : std::uint8_t { gpu, simulator };
 
-/// How to start a Worker.
 struct WorkerOptions {
   Backend backend = Backend::gpu;  ///< Which runtime it is linked with.
   Seconds limit{30};               ///< For each job.
@@ -29,7 +28,6 @@ struct WorkerOptions {
 /// The worker that is linked with a backend's runtime.
 fs::path worker_program(Backend backend);
 
-/// What came of a job.
 struct Outcome {
   Reply reply;                       ///< How the calls ended.
   std::optional<Mismatch> mismatch;  ///< The first thing wrong with the buffers, if they returned.

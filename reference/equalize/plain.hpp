@@ -18,10 +18,8 @@ using Table = std::array<std::uint8_t, kLevels>;  ///< The new level for each ol
 /// The gray level of one colour, at 8 or 16 bits.
 std::uint32_t gray(std::uint32_t red, std::uint32_t green, std::uint32_t blue);
 
-/// How many pixels have each level.
 Counts histogram(PixelView pixels);
 
-/// The sum, the sum of squares, the minimum and the maximum.
 Statistics statistics(PixelView pixels);
 
 /// The running sums of `bins`, each including its own bin.

@@ -12,7 +12,6 @@
 
 namespace histeq::tuned {
 
-/// How many levels a sample has.
 template <class Sample>
 inline constexpr std::size_t kLevelsOf = std::size_t{1} << 8 * sizeof(Sample);
 

@@ -16,7 +16,6 @@ using Method = std::optional<reference::Clahe>;
 /// As reference::to_gray.
 Image to_gray(Image image, unsigned threads);
 
-/// Whether any pixel's alpha is 0.
 bool has_hidden_pixels(const Image& image);
 
 /// Equalizes a gray image in place. Unless `visible` is empty, it has a byte for each pixel, and

@@ -49,17 +49,14 @@ struct Loops {
   /// Gives pixels with 2 to 4 channels a new `brightness`, into `out`, which may be `pixels`.
   void (*relight)(const Sample* pixels, std::size_t count, unsigned channels,
                   const Sample* brightness, Sample* out);
-  /// What they were compiled for.
   InstructionSet instruction_set;
 };
 
 /// The loops for the best instruction set that this processor has.
 template <class Sample>
 Loops<Sample> loops();
-/// For 8 bits.
 template <>
 Loops<std::uint8_t> loops();
-/// For 16 bits.
 template <>
 Loops<std::uint16_t> loops();
 

@@ -14,7 +14,6 @@ struct Rows {
   std::size_t height = 1;     ///< Rows.
   std::size_t pitch = width;  ///< Samples from one row to the next.
 
-  /// The start of a row.
   [[nodiscard]] Sample* row(std::size_t y) const { return first + y * pitch; }
 };
 

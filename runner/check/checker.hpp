@@ -7,7 +7,6 @@
 
 namespace histeq {
 
-/// How to check.
 struct CheckOptions {
   Machine machine = {};                     ///< With a GPU, stages run there after the simulator.
   bool sanitize = false;                    ///< And then under compute-sanitizer's four tools.
@@ -22,7 +21,6 @@ struct CheckOptions {
 /// @throws InputError if it is missing, and KitError if the kit itself fails.
 Verdict check_stage(const Stage& stage, const fs::path& source, const CheckOptions& options);
 
-/// Where compute-sanitizer is, if it is installed.
 std::optional<std::string> find_sanitizer();
 
 }  // namespace histeq

@@ -27,13 +27,11 @@ struct Failure {
   std::vector<unsigned> failing_blocks = {};  ///< All the block sizes that are known to fail.
   std::optional<Case> content = {};  ///< What a session's later call had in place of `input`.
 
-  /// What the simulator saw.
   [[nodiscard]] const Observations& seen() const { return outcome.reply.observations; }
   /// Whether it is the kit or the machine that could not go on.
   [[nodiscard]] bool is_unchecked() const;
 };
 
-/// Which runs to make.
 struct Runs {
   std::vector<unsigned> blocks;       ///< The first is run thoroughly.
   std::optional<Case> only_case;      ///< In place of the kind's cases.
@@ -43,7 +41,6 @@ struct Runs {
   bool is_brief = false;
 };
 
-/// What the runs came to.
 struct RunResults {
   std::size_t runs = 0;                  ///< How many were made.
   std::optional<Failure> smallest;       ///< The smallest failure that shows its cause.
@@ -67,7 +64,6 @@ struct Habits {
 /// The name under which StageRunner::count() gives Habits::different_block_sizes(), for rules.
 inline constexpr const char* kBlockSizesCount = "block_sizes";
 
-/// How StageRunner::run_session() varies.
 struct Variation {
   bool shuffles = true;     ///< The later calls run their blocks and warps in another order.
   bool is_eager = false;    ///< The simulator does all work as soon as it is queued.
@@ -116,7 +112,6 @@ class StageRunner {
   /// Adds a clean one to those that are idle.
   void give_back(std::unique_ptr<Worker> worker);
 
-  /// Whether its stage runs in the simulator.
   [[nodiscard]] bool is_simulated() const { return options_.backend == Backend::simulator; }
   /// What its clean runs have shown.
   [[nodiscard]] const Habits& habits() const { return habits_; }
@@ -143,7 +138,6 @@ class StageRunner {
 /// A stage's block sizes with the usual one first, for Runs::blocks.
 std::vector<unsigned> usual_block_first(const Stage& stage);
 
-/// Whether a case is one of its kind's large ones.
 bool is_large_case(const Kind& kind, const Case& input);
 
 }  // namespace histeq

@@ -18,7 +18,6 @@ enum class Standing : std::uint8_t {
 /// .histeq/ at the kit's root, or in the user's cache if the kit is installed.
 fs::path records_folder();
 
-/// How far the student's file for a stage has come.
 Standing standing_of(const Stage& stage);
 
 /// The first of `stages` that has not passed, or null.

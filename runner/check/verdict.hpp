@@ -29,7 +29,6 @@ const char* to_string(Status status);
 /// The name of a status or a finding, as people read it.
 std::string spaced(std::string_view name);
 
-/// The conclusion, and all that explains it.
 struct Verdict {
   Stage stage;                         ///< What was checked.
   fs::path source;                     ///< The file that was checked as that stage.
@@ -59,7 +58,6 @@ inline Verdict failure_to_compile(const Stage& stage, const fs::path& source, st
 /// A verdict for a terminal: one line if all is well, and the whole story if not.
 std::string to_text(const Verdict& verdict);
 
-/// Verdicts as one JSON document.
 std::string to_json(const std::vector<Verdict>& verdicts);
 
 /// 0 if all passed, 2 if the rest could not be checked, and otherwise 1.

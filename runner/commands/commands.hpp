@@ -10,19 +10,16 @@
 
 namespace histeq {
 
-/// Which stages a command is about, and whose files.
 struct Selection {
   std::string stages;      ///< `LAB[/STAGE]`, or empty for all.
   bool solutions = false;  ///< Use solutions/ in place of labs/.
   std::string file;        ///< Use this file, for the one stage that is named.
 
-  /// The file to use for a stage.
   [[nodiscard]] fs::path source(const Stage& stage) const {
     return file.empty() ? stage.file(solutions) : fs::absolute(file);
   }
 };
 
-/// The options of `check`.
 struct CheckCommand {
   Selection selection;                ///< What to check.
   std::string on = "auto";            ///< `auto`, `gpu` or `sim`.
@@ -34,7 +31,6 @@ struct CheckCommand {
   double timeout = 20;                ///< Seconds for each call.
 };
 
-/// The options of `profile`.
 struct ProfileCommand {
   Selection selection;    ///< One stage.
   std::string only_case;  ///< A case's name, or empty.
@@ -42,7 +38,6 @@ struct ProfileCommand {
   bool json = false;      ///< Print JSON.
 };
 
-/// The options of `submit`.
 struct SubmitCommand {
   std::string lab;     ///< Which one.
   std::string output;  ///< A new `.zip` file, or empty for a name that is free.

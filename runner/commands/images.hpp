@@ -8,13 +8,11 @@
 
 namespace histeq {
 
-/// The options of `demo`.
 struct DemoCommand {
   std::string image;            ///< A file, or empty for the `photo` scene.
   std::string output = "demo";  ///< The folder for the pictures.
 };
 
-/// The options of `equalize`.
 struct EqualizeCommand {
   std::vector<std::string> inputs;  ///< Image files and folders.
   std::string output;               ///< An image file, or a folder.
@@ -38,7 +36,6 @@ Image read_first_frame(const fs::path& file);
 int run_demo(const DemoCommand& command);          ///< Runs the ladder, and draws its work.
 int run_equalize(const EqualizeCommand& command);  ///< Equalizes files.
 
-/// The options of `edges`.
 struct EdgesCommand {
   std::string image;              ///< A file, or empty for the `shapes` scene.
   std::string output;             ///< A `.png` file, or empty for a new name.

@@ -8,7 +8,6 @@
 
 namespace histeq {
 
-/// The options of `bench`.
 struct BenchCommand {
   Selection selection;              ///< What to measure.
   std::vector<std::string> sizes;   ///< As in 1920x1080.
@@ -23,7 +22,6 @@ struct BenchCommand {
 
 int run_bench(const BenchCommand& command);  ///< Measures stages.
 
-/// The options of `report`.
 struct ReportCommand {
   std::string results;                ///< A results file, or empty to measure first.
   std::string output;                 ///< A folder, or empty for the default.

@@ -8,7 +8,6 @@
 
 namespace histeq {
 
-/// The options of `grade`.
 struct GradeCommand {
   std::vector<std::string> submissions;  ///< Folders and archives, oldest first.
   std::string lab;                       ///< `LAB[/STAGE]`, or empty for the folder's.
@@ -40,7 +39,6 @@ struct AutogradeCommand {
   bool rehearses = false;  ///< Only make sure that the solutions pass here.
 };
 
-/// The options of `export`.
 struct ExportCommand {
   std::string what;    ///< `handout` or `gradescope`.
   std::string output;  ///< A new folder or `.zip` file.

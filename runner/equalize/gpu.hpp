@@ -13,7 +13,6 @@ Job blend_job(const Job& clahe, SharedBytes tables);
 /// Keeps one worker for all images, and compiles each stage when it is first needed.
 class Solutions {
  public:
-  /// Runs them on `machine`.
   explicit Solutions(Machine machine) : machine_(std::move(machine)) {}
 
   /// Whether a stage takes this image as it is, and not just its brightness.
@@ -24,7 +23,6 @@ class Solutions {
   /// it was.
   void equalize(Image& image, const tuned::Method& method, unsigned threads);
 
-  /// Where they run.
   [[nodiscard]] const Machine& machine() const { return machine_; }
 
  private:

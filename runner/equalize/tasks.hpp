@@ -6,14 +6,12 @@
 
 namespace histeq {
 
-/// One file to equalize.
 struct Task {
   std::string input;         ///< As the user would name it.
   std::string output;        ///< No other task has the same.
   bool is_in_place = false;  ///< The output is the input, by whatever name.
 };
 
-/// All that a command asks for.
 struct Tasks {
   std::vector<Task> files;            ///< In the order given, and by name within a folder.
   std::vector<std::string> problems;  ///< Folders that could not be listed.

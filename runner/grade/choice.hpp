@@ -12,7 +12,6 @@ inline constexpr std::size_t kMostFilesInSubmission = 64;
 /// The limit for a header's path, from the name of the lab's folder on.
 inline constexpr std::size_t kMostIncludeBytes = 255;
 
-/// What was found for one stage.
 struct Choice {
   std::string file;                      ///< Its path in the hand-in; empty if there is none.
   std::optional<Submission> submission;  ///< What to examine, unless there is no file or a problem.
@@ -22,7 +21,6 @@ struct Choice {
   bool is_doubtful = false;  ///< So much so that the score is held, unless the stage passes.
 };
 
-/// What was found in one hand-in.
 struct Choices {
   std::vector<Choice> stages;  ///< One for each of the lab's.
   /// `answers.md`; or else a document that may hold the answers, with its problem.

@@ -17,7 +17,6 @@ struct GradingContext {
   Machine machine;              ///< With a GPU, or without.
   mutable JobStore jobs = {};   ///< Those of run_all().
 
-  /// The lab's stage that a submission is for.
   [[nodiscard]] const Stage& stage_of(const Submission& submission) const;
 
   /// Where a submission's module waits for this machine's GPU.

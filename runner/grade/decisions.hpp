@@ -6,12 +6,10 @@
 
 namespace histeq::grade {
 
-/// A score that a person gave.
 struct GivenScore {
   double points = 0;             ///< As typed.
   std::optional<double> out_of;  ///< 100 for a percentage.
 
-  /// Whether two rows say the same.
   bool operator==(const GivenScore&) const = default;
 };
 
@@ -42,14 +40,12 @@ class Decisions {
   /// All that is decided about a student, which may be nothing.
   [[nodiscard]] Decision of(const Student& student) const;
 
-  /// For begin_grades().
   [[nodiscard]] std::map<Student, ChosenFiles> chosen_files() const;
 
   /// Completes a grade whose stages have their points, by these decisions and the policy.
   /// @throws InputError if a score is more than its maximum.
   void conclude(Grade& grade, const Lab& lab, const Policy& policy, FirstMaxima& maxima) const;
 
-  /// The rows that name nobody who has handed in.
   [[nodiscard]] const std::vector<std::string>& unmatched() const { return unmatched_; }
 
   /// Whether one of those has more than an extension, which may come before the work does.

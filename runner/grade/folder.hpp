@@ -19,14 +19,12 @@ class GradingFolder {
   static GradingFolder open(const fs::path& path, const std::string& lab,
                             std::optional<std::uint64_t> seed);
 
-  /// Whether a run has begun one at `path`.
   static bool is_begun(const fs::path& path);
 
   /// Absolute.
   [[nodiscard]] const fs::path& path() const { return path_; }
   /// Where the files are that only the kit reads.
   [[nodiscard]] fs::path state() const { return path_ / "state"; }
-  /// The lab's name.
   [[nodiscard]] const std::string& lab() const { return lab_; }
   /// What all cases are made from.
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
@@ -38,14 +36,12 @@ class GradingFolder {
 
   /// What is known of a submission, which may be nothing.
   [[nodiscard]] Examination load(const Submission& submission) const;
-  /// Replaces a submission's record, all at once.
   void save(const Submission& submission, const Examination& examination) const;
   /// Where a submission's module waits to be timed on GPUs of one architecture.
   [[nodiscard]] fs::path module(const Submission& submission, int architecture) const;
 
   /// Lists the work for the tasks of a job array.
   void save_submissions(const std::vector<Submission>& submissions) const;
-  /// What save_submissions() listed.
   [[nodiscard]] std::vector<Submission> load_submissions() const;
 
   /// For the grades and the pages, which the instructor may edit.

@@ -7,7 +7,6 @@
 
 namespace histeq::grade {
 
-/// How to fill a gradebook.
 struct GradebookOptions {
   std::string column = {};  ///< Part of its heading, or empty to tell it from the file and the lab.
   std::optional<double> out_of = {};  ///< Its maximum, where the file gives none.
@@ -25,7 +24,6 @@ class Gradebook {
   /// @throws InputError with the cause.
   Gradebook(const fs::path& file, const Lab& lab, GradebookOptions options);
 
-  /// What fill() did.
   struct Filled {
     std::string csv;     ///< The file, with only the scores and Moodle's comments changed.
     std::string report;  ///< The column, the scale, and whoever was left out.

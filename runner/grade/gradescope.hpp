@@ -11,11 +11,8 @@ struct AutograderSettings {
   std::string lab;         ///< Empty to tell it from the assignment.
   std::uint64_t seed = 0;  ///< For the cases.
 
-  /// The name of its file, at the top of the zip.
   static constexpr const char* kFile = "autograder.json";
-  /// That file's text.
   [[nodiscard]] std::string to_json() const;
-  /// From a file that holds to_json().
   static AutograderSettings read(const fs::path& file);
 };
 

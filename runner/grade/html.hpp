@@ -7,13 +7,11 @@
 
 namespace histeq::grade::html {
 
-/// The cells of a table's row.
 using Row = std::vector<std::string>;
 
 /// A whole page, which can load nothing and run nothing.
 std::string page(const std::string& title, const std::string& body);
 
-/// With a row of headings.
 std::string table(const Row& heading, const std::vector<Row>& rows);
 
 /// A table under a title, or nothing if it has no rows.

@@ -10,7 +10,6 @@
 
 namespace histeq::grade {
 
-/// A file from a hand-in.
 struct HandedFile {
   fs::path path;             ///< Within the hand-in, where an archive counts as a folder.
   std::uint64_t upload = 0;  ///< Canvas's number, which grows with time; or 0.
@@ -30,7 +29,6 @@ struct HandIn {
   std::time_t handed_in = 0;      ///< By Brightspace's local time, read as UTC; or 0.
 };
 
-/// What helps to read a download.
 struct IntakeOptions {
   std::string encoding = {};         ///< That of names which are not UTF-8; or empty.
   std::set<std::string> known = {};  ///< The names of the students that the class has already.

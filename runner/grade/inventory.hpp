@@ -8,7 +8,6 @@
 
 namespace histeq::grade {
 
-/// Some of a hand-in's files.
 using Candidates = std::vector<const HandedFile*>;
 
 /// The one of several files that is most likely meant.
@@ -32,7 +31,6 @@ class Inventory {
   /// includes under its own name is itself, and no copy.
   [[nodiscard]] Candidates named(const std::string& name) const;
 
-  /// Whether a file lies in the folder of another lab.
   [[nodiscard]] bool is_for_another_lab(const HandedFile& file) const;
 
   /// The latest attempt, then the proper place, then the latest copy. `files` is not empty.

@@ -7,7 +7,6 @@
 
 namespace histeq::grade {
 
-/// One version of a student's work.
 struct Attempt {
   HandIn hand_in;        ///< As it was read.
   std::string download;  ///< Where from, as an absolute path.
@@ -23,7 +22,6 @@ struct Ledger {
 
   /// That of a folder, which is empty for a new one. @throws InputError.
   static Ledger load(const GradingFolder& folder);
-  /// Replaces the folder's, all at once.
   void save(const GradingFolder& folder) const;
 
   /// Adds a download to the class. Work that has been seen before changes nothing, so reading an
@@ -33,7 +31,6 @@ struct Ledger {
   /// Each student's attempts as one hand-in.
   [[nodiscard]] std::vector<HandIn> hand_ins() const;
 
-  /// Every download that the class came from.
   [[nodiscard]] std::vector<fs::path> downloads() const;
 
   /// The grades that an earlier release gave to students who have no attempt here.

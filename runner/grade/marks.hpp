@@ -24,13 +24,11 @@ struct Points {
   [[nodiscard]] std::string fraction() const;
 };
 
-/// To two decimals, as every output has them.
 double rounded(double points);
 
 /// The same as text, with no zeros at the end.
 std::string points_text(double points);
 
-/// One stage of one student.
 struct StageGrade {
   const Stage* stage = nullptr;     ///< Which.
   Choice choice;                    ///< The file.
@@ -47,14 +45,12 @@ struct StageGrade {
   [[nodiscard]] Points total() const;
 };
 
-/// How late a hand-in is.
 struct Lateness {
   bool is_late = false;             ///< By the platform's word, or the instructor's.
   std::optional<double> days = {};  ///< By how much, if that is known.
   std::string doubt = {};           ///< Why it is not known whether it is late.
 };
 
-/// One student, or one team.
 struct Grade {
   Student student;                 ///< Who.
   std::string label;               ///< The name, with the id if a classmate has the same name.

@@ -6,7 +6,6 @@
 
 namespace histeq::grade {
 
-/// A student's row.
 struct Enrolled {
   std::size_t row = 0;                  ///< In the sheet.
   std::string label;                    ///< For messages.
@@ -23,7 +22,6 @@ using TeamRoster = std::map<std::wstring, std::vector<std::string>>;
 /// Reads Canvas's export of a group set, or GitHub Classroom's roster. @throws InputError.
 TeamRoster read_roster(const fs::path& file);
 
-/// What was found for one hand-in.
 struct Match {
   /// Why there are no rows.
   enum Failure : std::uint8_t { kUnknown, kShared, kOtherName };

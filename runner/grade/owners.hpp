@@ -13,7 +13,6 @@ namespace histeq::grade {
 /// Who named the files. Grading folders store the numbers, so a new one goes last.
 enum class Platform : std::uint8_t { none, canvas, moodle, brightspace };
 
-/// A student, as far as a file's name tells.
 struct Student {
   std::string name;                    ///< Canvas runs the last and first names together.
   std::string id = {};                 ///< The platform's number for a person or a team.
@@ -32,13 +31,11 @@ struct Label {
   std::time_t handed_in = 0;  ///< Brightspace says when, in local time that is read as UTC.
 };
 
-/// The platform that most of these names come from.
 Platform platform_of(const std::vector<std::string>& names);
 
 /// A name that the platform did not make is the student's own, less its extension.
 Label read_label(const std::string& name, Platform platform);
 
-/// By its extension.
 bool is_archive(const fs::path& path);
 
 /// By its extension: CUDA or C++, but no header.

@@ -28,7 +28,6 @@ struct Policy {
   /// Sets the penalty, or holds the score. `extension` is in days.
   void charge_for_lateness(Grade& grade, std::optional<double> extension) const;
 
-  /// A sentence for each rule that is in force.
   [[nodiscard]] std::string describe() const;
 };
 

@@ -11,7 +11,6 @@ namespace histeq::grade {
 /// @returns `questions` + 1 parts.
 std::vector<std::string> split_answers(std::string_view text, std::size_t questions);
 
-/// The text of `reading.html`.
 std::string reading_page(const std::vector<Grade>& grades, const Lab& lab,
                          const GradingFolder& folder);
 

@@ -27,9 +27,7 @@ class Sheet {
   /// The line of the file where a row begins, from 1.
   [[nodiscard]] std::size_t line(std::size_t row) const;
 
-  /// How many there are.
   [[nodiscard]] std::size_t rows() const { return rows_.size(); }
-  /// How many cells a row has.
   [[nodiscard]] std::size_t columns(std::size_t row) const { return rows_.at(row).size(); }
   /// Without quotes or outer spaces; empty past the end of its row.
   [[nodiscard]] std::string at(std::size_t row, std::size_t column) const;

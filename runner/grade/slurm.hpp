@@ -7,7 +7,6 @@
 
 namespace histeq::grade {
 
-/// How to submit the array.
 struct SlurmOptions {
   unsigned tasks = 8;  ///< At most.
   Command sbatch;      ///< More options for it, such as the partition.

@@ -7,7 +7,6 @@
 
 namespace histeq::grade {
 
-/// Where a worksheet's columns are.
 struct Worksheet {
   std::size_t identifier = 0;           ///< As in `Participant 123`.
   std::size_t grade = 0;                ///< The one to fill.
@@ -22,7 +21,6 @@ struct Worksheet {
   [[nodiscard]] std::string id(const Sheet& sheet, std::size_t row) const;
   /// The cells of a row that may name its group.
   [[nodiscard]] std::vector<std::string> teams(const Sheet& sheet, std::size_t row) const;
-  /// Whether Moodle says that a row's grade cannot be changed.
   [[nodiscard]] bool is_locked(const Sheet& sheet, std::size_t row) const;
   /// By a row's status, which allows for extensions that were granted in Moodle.
   [[nodiscard]] Lateness lateness(const Sheet& sheet, std::size_t row) const;

@@ -6,7 +6,6 @@
 
 namespace histeq::report {
 
-/// Two results files, compared.
 struct Changes {
   std::string summary;  ///< For the terminal: a row for each subject that changed.
   std::string csv;      ///< A row for each entry of either file.

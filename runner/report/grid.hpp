@@ -6,7 +6,6 @@
 
 namespace histeq::report {
 
-/// One value.
 struct Cell {
   std::string text;             ///< For a table: the value, or that it is missing.
   std::optional<double> value;  ///< For a figure.
@@ -22,7 +21,6 @@ struct Grid {
   std::vector<std::vector<Cell>> cells;  ///< By row, then by column.
   bool own = false;                      ///< Whether its queries ask for the report's own file.
 
-  /// Whether any cell has a value.
   [[nodiscard]] bool has_values() const;
 };
 

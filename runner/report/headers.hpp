@@ -19,7 +19,6 @@ struct Scope {
   }
 };
 
-/// What something is called.
 struct Label {
   std::string code;  ///< A stage's or a count's name, if it is one.
   std::string text;  ///< Words, after any such name.
@@ -33,7 +32,6 @@ struct Label {
 /// A stage's short name, or the words for a peer or a floor.
 Label label_of(const std::string& subject, const Scope& scope);
 
-/// A row or a column.
 struct Header {
   Label label;   ///< What the reader sees.
   Line line;     ///< What made it.
@@ -46,7 +44,6 @@ struct Header {
 std::vector<Header> make_headers(const std::vector<Line>& lines, const std::vector<Line>& across,
                                  const Query& base, const Scope& scope);
 
-/// A stage's idea, in the report's language.
 std::string idea_of(const Stage& stage, const Words& words);
 
 }  // namespace histeq::report

@@ -48,7 +48,6 @@ class ReportData {
   [[nodiscard]] Size main_size() const { return source(false).size; }
   /// The scene that queries default to.
   [[nodiscard]] const std::string& main_scene(bool own) const { return source(own).scene; }
-  /// In order.
   [[nodiscard]] const std::vector<Lab>& labs() const { return labs_; }
   /// The stage with that id, or null.
   [[nodiscard]] const Stage* stage(const std::string& subject) const;

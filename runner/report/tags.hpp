@@ -6,7 +6,6 @@
 
 namespace histeq::report {
 
-/// A stretch of text, or a tag with what it encloses.
 struct Node {
   std::string text;                ///< The text, or for a tag its file and line.
   std::vector<std::string> words;  ///< A tag's name and arguments; none for text.

@@ -8,7 +8,6 @@
 
 namespace histeq::report {
 
-/// The kit's report_template/.
 fs::path template_folder();
 
 /// What the code and the figures say, in one language. Keys are `SECTION.NAME`.
@@ -58,7 +57,6 @@ struct Exhibit {
 /// By name, from all files in exhibits/. @throws InputError naming the line and the cause.
 std::map<std::string, Exhibit> read_exhibits();
 
-/// The files of a folder that have `extension`, by name.
 std::vector<fs::path> files_in(const fs::path& folder, const char* extension);
 
 }  // namespace histeq::report

@@ -29,7 +29,6 @@ class OutputFolder {
   /// Whether there is a file `name`, and it is a version that the list has.
   [[nodiscard]] bool is_untouched(const std::string& name) const;
 
-  /// Adds a version to the list.
   void note(const std::string& name, std::string_view contents);
 
  private:

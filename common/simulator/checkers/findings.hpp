@@ -5,7 +5,6 @@
 #include "common/simulator/memory/region.hpp"
 #include "common/simulator/stop.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 class Findings {
@@ -47,4 +46,3 @@ class Findings {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

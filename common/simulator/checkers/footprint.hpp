@@ -7,7 +7,6 @@
 
 #include "common/simulator/memory/region.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // What host memory held when some work read it.
@@ -57,4 +56,3 @@ class Footprint {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

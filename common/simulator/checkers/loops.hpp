@@ -4,7 +4,6 @@
 
 #include "common/simulator/executor/state.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Thrown when a sampled block has run for long enough to show that it loops over its data.
@@ -24,4 +23,3 @@ inline void watch_loop(Warp& warp, const Instruction& end, unsigned lane) {
 }
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -4,7 +4,6 @@
 
 #include "common/simulator/memory/request.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Records a request's accesses. The writes of the `silent` lanes leave the memory as it is.
@@ -22,4 +21,3 @@ void report_race(Warp& warp, Target target, const Record& earlier, const Record&
 void report_stale_read(Warp& warp, Target target, const Record& write, const Record& read);
 
 }  // namespace histeq::simulator
-/// @endcond

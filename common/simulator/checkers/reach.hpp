@@ -6,7 +6,6 @@
 
 #include "common/simulator/memory/region.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // An estimate is no verdict. It only decides whether the case is worth running in full.
@@ -41,4 +40,3 @@ class Reach {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -7,7 +7,6 @@
 #include <memory>
 #include <vector>
 
-/// @cond
 namespace histeq::simulator {
 
 // Counts a launch's memory instructions. 0 is before the launch.
@@ -86,4 +85,3 @@ class Shadow {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

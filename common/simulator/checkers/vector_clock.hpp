@@ -7,7 +7,6 @@
 #include "common/simulator/checkers/shadow.hpp"
 #include "common/simulator/program.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // For some warps and whole blocks, the tick before which their accesses are known. A value that
@@ -31,4 +30,3 @@ class VectorClock {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -10,7 +10,6 @@
 #include "common/simulator/device/module.hpp"
 #include "common/simulator/device/queue.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // For what the CUDA API has checked already, but a journal may still get wrong.
@@ -69,4 +68,3 @@ void check_transfer(Device& device, const Work& work);
 void run_transfer(Device& device, const Work& work, Footprint& footprint);
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -5,7 +5,6 @@
 
 #include "common/simulator/device/work.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 class Device;
@@ -40,4 +39,3 @@ std::string to_bytes(const Journal& journal);
 void replay(std::string_view journal, Device& device);
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <string_view>
 
-/// @cond
 namespace histeq::simulator {
 
 struct Limits {
@@ -39,4 +38,3 @@ const Limits& limits_of(std::string_view name);
 const Limits& limits();
 
 }  // namespace histeq::simulator
-/// @endcond

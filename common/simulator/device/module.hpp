@@ -5,7 +5,6 @@
 #include "common/simulator/memory/address_space.hpp"
 #include "common/simulator/ptx/syntax.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 class Module {
@@ -26,4 +25,3 @@ class Module {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

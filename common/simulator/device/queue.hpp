@@ -7,7 +7,6 @@
 
 #include "common/simulator/device/work.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 class Queue {
@@ -34,4 +33,3 @@ class Queue {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

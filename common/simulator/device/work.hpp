@@ -7,7 +7,6 @@
 
 #include "common/simulator/executor/state.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct Rows {
@@ -57,4 +56,3 @@ struct Work {
 using Tickets = std::set<std::size_t>;
 
 }  // namespace histeq::simulator
-/// @endcond

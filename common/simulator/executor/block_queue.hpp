@@ -4,7 +4,6 @@
 
 #include "common/simulator/executor/state.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // A huge grid over a small input is mostly idle blocks, which change nothing and all load the same,
@@ -38,4 +37,3 @@ class BlockQueue {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

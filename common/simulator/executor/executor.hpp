@@ -4,7 +4,6 @@
 
 #include "common/simulator/executor/state.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Throws Fault or Unsupported if the kernel cannot finish.
@@ -23,4 +22,3 @@ bool run_block(Block& block);
 void run_warp(Warp& warp);
 
 }  // namespace histeq::simulator
-/// @endcond

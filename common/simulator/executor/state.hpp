@@ -16,7 +16,6 @@
 #include "common/simulator/memory/texture.hpp"
 #include "common/simulator/settings.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct Extent {
@@ -191,4 +190,3 @@ inline std::uint32_t Warp::who(unsigned lane) const {
 }
 
 }  // namespace histeq::simulator
-/// @endcond

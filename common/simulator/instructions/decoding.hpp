@@ -6,7 +6,6 @@
 
 #include "common/simulator/instructions/table.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 class Decoding {
@@ -59,4 +58,3 @@ void decode_trap(Decoding& decoding);
 void decode_hint(Decoding& decoding);
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -9,7 +9,6 @@
 #include "common/simulator/executor/state.hpp"
 #include "common/simulator/instructions/table.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 using U8 = std::uint8_t;
@@ -167,4 +166,3 @@ T finished(Mode mode, T value) {
 }
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -8,7 +8,6 @@
 #include "common/simulator/program.hpp"
 #include "common/simulator/ptx/syntax.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 enum class Type : std::uint8_t { pred, b16, b32, b64, f32, f64 };
@@ -77,4 +76,3 @@ class BarrierVotes {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

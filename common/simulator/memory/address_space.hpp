@@ -6,7 +6,6 @@
 
 #include "common/simulator/memory/region.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // A generic address carries its space in the top byte, and 0 there is the host's own memory. So
@@ -50,4 +49,3 @@ class AddressSpace {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -9,7 +9,6 @@
 #include "common/simulator/checkers/shadow.hpp"
 #include "common/simulator/program.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Where a byte's or a register's garbage came from: an index into Findings' origins.
@@ -64,4 +63,3 @@ struct Region {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -4,7 +4,6 @@
 
 #include "common/simulator/executor/state.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct Target {
@@ -39,4 +38,3 @@ Origin origin_at(Warp& warp, unsigned lane, const Instruction& instruction, Targ
                  std::size_t bytes);
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 
-/// @cond
 namespace histeq::simulator {
 
 struct Texture {
@@ -35,4 +34,3 @@ struct Texture {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

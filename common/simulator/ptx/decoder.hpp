@@ -7,7 +7,6 @@
 #include "common/simulator/program.hpp"
 #include "common/simulator/ptx/syntax.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Gives the address of a module's global or constant variable.
@@ -23,4 +22,3 @@ void analyse(Kernel& kernel);
 std::string plain_name(const std::string& symbol);
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -11,7 +11,6 @@
 
 #include "common/simulator/observations.hpp"
 
-/// @cond
 namespace histeq::simulator::ptx {
 
 struct Operand {
@@ -78,4 +77,3 @@ struct Module {
 Module parse(std::string_view text);
 
 }  // namespace histeq::simulator::ptx
-/// @endcond

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string_view>
 
-/// @cond
 namespace histeq::simulator::ptx {
 
 class Tokens {
@@ -30,4 +29,3 @@ class Tokens {
 };
 
 }  // namespace histeq::simulator::ptx
-/// @endcond

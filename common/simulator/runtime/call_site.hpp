@@ -4,7 +4,6 @@
 
 #include "common/simulator/observations.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // The stage's calls that are under way. The runner turns them into a line.
@@ -14,4 +13,3 @@ Place call_site();
 std::string called_function();
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -1,11 +1,9 @@
 // Graphs that are captured from streams.
 #include "common/simulator/runtime/runtime.hpp"
 
-/// @cond
 struct CUgraphExec_st : CUgraph_st {
   histeq::simulator::Tickets last_launch;  // The next waits for it, on whatever stream.
 };
-/// @endcond
 
 namespace histeq::simulator {
 namespace {

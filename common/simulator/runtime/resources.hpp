@@ -4,7 +4,6 @@
 
 #include "common/simulator/checkers/findings.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 enum class Resource : std::uint8_t {
@@ -45,4 +44,3 @@ class Resources {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -10,7 +10,6 @@
 #include "common/simulator/runtime/call_site.hpp"
 #include "common/simulator/runtime/resources.hpp"
 
-/// @cond
 struct CUgraph_st {
   // Each waits for the nodes with those indices.
   std::vector<std::pair<histeq::simulator::Work, histeq::simulator::Tickets>> nodes;
@@ -101,4 +100,3 @@ struct RegisteredKernel {
 RegisteredKernel& find_kernel(const void* host_function);
 
 }  // namespace histeq::simulator
-/// @endcond

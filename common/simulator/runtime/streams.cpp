@@ -1,12 +1,10 @@
 // Streams and events.
 #include "common/simulator/runtime/runtime.hpp"
 
-/// @cond
 struct CUevent_st : histeq::simulator::Moment {
   bool tells_time = true;
   bool is_recorded = false;
 };
-/// @endcond
 
 namespace histeq::simulator {
 namespace {

@@ -1,7 +1,6 @@
 // Texture objects over linear memory, pitched memory and arrays.
 #include "common/simulator/runtime/runtime.hpp"
 
-/// @cond
 // An array is pitched memory here.
 struct cudaArray {
   void* memory;
@@ -10,7 +9,6 @@ struct cudaArray {
   std::size_t height;
   cudaChannelFormatDesc format;
 };
-/// @endcond
 
 namespace histeq::simulator {
 namespace {
