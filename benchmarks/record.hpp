@@ -6,7 +6,6 @@
 
 namespace histeq {
 
-/// A finished sweep.
 struct Record {
   std::vector<Result> results;  ///< In the order they ran.
   std::string json;             ///< Google Benchmark's, with `simulated` and `break_even` added.
@@ -22,8 +21,8 @@ struct Provenance {
 
 /// Google Benchmark's options of the same names.
 struct BenchmarkFlags {
-  std::string filter =
-      ".";  ///< A regular expression for the names to run; after `-`, to leave out.
+  /// A regular expression for the names to run; after `-`, to leave out.
+  std::string filter = ".";
   unsigned repetitions = 0;      ///< Of each trial, or 0 to let its length decide.
   bool aggregates_only = false;  ///< Leave the single repetitions out of the file.
 };
@@ -36,7 +35,6 @@ std::vector<std::string> list_sweep(const std::vector<Trial>& trials, const std:
 Record record_sweep(const std::vector<Trial>& trials, const Machine& machine,
                     const Provenance& provenance, const BenchmarkFlags& flags = {});
 
-/// The processor's own name.
 std::string cpu_name();
 
 }  // namespace histeq

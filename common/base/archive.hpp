@@ -19,16 +19,14 @@ void write_zip(const fs::path& path, const std::map<std::string, std::string>& f
 /// The bytes of such a file. @throws InputError.
 std::string zip_bytes(const std::map<std::string, std::string>& files, std::time_t modified);
 
-/// One entry of an archive or a folder.
 struct Member {
-  /// What it is.
   enum class Type : std::uint8_t {
     file,    ///< An ordinary one.
     folder,  ///< In an archive, its contents are members of their own.
     link,    ///< Symbolic or hard; also a device or a pipe.
   };
   fs::path path;             ///< As the archive has it, so it may be absolute or hold `..`.
-  Type type = Type::file;    ///< What it is.
+  Type type = Type::file;    ///< Only a file can be read.
   std::uintmax_t bytes = 0;  ///< What its header claims.
   std::time_t modified = 0;  ///< When its header says that it last changed.
   /// Its contents, cut off after the given number of bytes. @throws InputError.

@@ -22,10 +22,8 @@ class FolderLock {
     kExclusiveIfFree = LOCK_EX | LOCK_NB  ///< Does not wait: see is_taken().
   };
 
-  /// Holds nothing.
   FolderLock() = default;
 
-  /// Takes the lock, as `mode` says.
   FolderLock(const fs::path& folder, Mode mode) {
     fs::create_directories(folder);
     descriptor_ = Descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC));

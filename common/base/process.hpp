@@ -12,15 +12,12 @@
 
 namespace histeq {
 
-/// Owns a file descriptor.
 class Descriptor {
  public:
   Descriptor() = default;
   /// Takes what a system call returned. @throws KitError if that is a failure.
   explicit Descriptor(int descriptor);
-  /// Leaves `other` empty.
   Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  /// Swaps, so that `other` closes what this held.
   Descriptor& operator=(Descriptor&& other) noexcept;
   ~Descriptor();
 
@@ -87,7 +84,6 @@ class Child {
   std::string output_;
 };
 
-/// How a program ended.
 struct Finished {
   bool succeeded = false;    ///< It exited with 0.
   std::string output;        ///< Standard output and error together.
@@ -103,6 +99,9 @@ int run_in_foreground(const Command& command, const Descriptor& own, int as);
 
 /// "Segmentation fault" or "exit status 3", from a `waitpid` status.
 std::string describe_exit(int status);
+
+/// The value of a variable, or an empty text if it is not set.
+std::string environment(const char* variable);
 
 /// The entries of an environment variable such as `PATH`; none if it is not set.
 std::vector<std::string> listed_in(const char* variable, char separator = ':');

@@ -8,7 +8,6 @@
 
 namespace histeq {
 
-/// @cond
 // Rows that share a name are one type to users. They differ in the evidence, and so in the advice.
 // clang-format off
 #define HISTEQ_FINDINGS(X) \
@@ -45,8 +44,8 @@ namespace histeq {
   X(copy_out_of_bounds, "out_of_bounds", bug, \
     "The size or the offset does not fit the memory. This call counts in bytes.") \
   X(misaligned, "misaligned", bug, \
-    "An access of N bytes must start at a multiple of N. Pixels may start at any address, and an " \
-    "output need not be aligned like its input.") \
+    "An access of N bytes must start at a multiple of N. A pointer that you are given may start " \
+    "at any address, and two arrays need not be aligned alike.") \
   X(uninitialised_shared, "uninitialised_shared", bug, \
     "Shared memory starts out as garbage. Every entry that is read must have been written, " \
     "whatever the size of the block and of the input.") \
@@ -187,9 +186,7 @@ namespace histeq {
 // clang-format on
 #define HISTEQ_FINDING_ENUMERATOR(id, name, weight, advice) id,
 #define HISTEQ_FINDING_INFO(id, name, weight, advice) FindingInfo{name, Weight::weight, advice},
-/// @endcond
 
-/// What was found.
 enum class FindingType : std::uint8_t { HISTEQ_FINDINGS(HISTEQ_FINDING_ENUMERATOR) };
 
 /// What a finding means for the verdict.
@@ -200,7 +197,6 @@ enum class Weight : std::uint8_t {
   hint,  ///< The same, but right code does it too.
 };
 
-/// One row of the table.
 struct FindingInfo {
   std::string_view name;    ///< In verdicts and in JSON.
   Weight weight;            ///< Whether it fails a stage.
@@ -210,7 +206,6 @@ struct FindingInfo {
 /// In the order of FindingType.
 inline constexpr std::array kFindingTypes{HISTEQ_FINDINGS(HISTEQ_FINDING_INFO)};
 
-/// The row of a type.
 constexpr const FindingInfo& info_of(FindingType type) {
   return kFindingTypes.at(static_cast<std::size_t>(type));
 }

@@ -10,7 +10,6 @@
 
 #include "common/simulator/observations.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 inline constexpr unsigned kLanes = 32;
@@ -171,4 +170,3 @@ struct Kernel {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -6,7 +6,6 @@
 #include <cfenv>
 #include <cstdint>
 
-/// @cond
 namespace histeq::simulator {
 
 struct SmallFloat {
@@ -39,4 +38,3 @@ double power_of_two(int exponent);
 int exponent_of(double value);
 
 }  // namespace histeq::simulator
-/// @endcond

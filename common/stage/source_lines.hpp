@@ -9,10 +9,8 @@
 namespace histeq {
 
 /// Gives each place of `seen` that lists calls the innermost line of the user's among them.
-/// @param seen what a worker reported.
-/// @param module the compiled stage.
-/// @param wrapper the worker's, since a stranger's module is read in their sandbox.
-/// @param most how many findings, and how many clues, are kept.
+/// `wrapper` is the worker's, since a stranger's `module` is read in their sandbox. It keeps `most`
+/// findings, and as many clues.
 void look_up_lines(Observations& seen, const fs::path& module, const Command& wrapper,
                    std::size_t most = 4);
 

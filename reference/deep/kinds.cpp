@@ -6,10 +6,8 @@
 #include "reference/deep/plain.hpp"
 #include "reference/equalize/tuned.hpp"
 
-namespace histeq {
+namespace histeq::kinds {
 namespace {
-
-using namespace kinds;
 
 using reference::DeepPixels;
 
@@ -18,10 +16,7 @@ void run_deep(const Job& job, Bytes& out) {
 }
 
 Job make_deep(const Case& input) {
-  Job job = deep_image_job(deep_pixels_of(input), {});
-  job.buffers[0].misalignment = 2 * input.input_offset;
-  job.buffers[1].misalignment = 2 * input.output_offset;
-  return solved(std::move(job), run_deep);
+  return solved(misaligned(image_job(deep_pixels_of(input), 1, 2), input), run_deep);
 }
 
 // Few, since even the smallest has 65,536 bins to scan.
@@ -91,7 +86,7 @@ const Registration kEqualizeDeepKind("equalize_deep", equalize_deep_kind);
 }  // namespace
 
 // `noise` fills the range. `photo` and a user's image have 12 bits, as a camera's sensor gives.
-SharedBytes kinds::deep_pixels_of(const Case& input) {
+SharedBytes deep_pixels_of(const Case& input) {
   const SharedBytes levels = input.pixels();
   const std::vector<std::string> scenes = scene_names();
   const bool is_noise = input.scene == "noise";
@@ -109,8 +104,4 @@ SharedBytes kinds::deep_pixels_of(const Case& input) {
   return share(to_bytes(pixels));
 }
 
-Job deep_image_job(SharedBytes pixels, SharedBytes answer) {
-  return packed_job("pixels", std::move(pixels), std::move(answer), 1, 2);
-}
-
-}  // namespace histeq
+}  // namespace histeq::kinds

@@ -121,9 +121,7 @@ void add_concurrent(Job& job, const Job& other) {
 
 Job make_equalize(const Case& input) {
   if (input.repeat > 2) throw InputError("at most two calls run at once");
-  Job job = solved({{pixels_in(input), pixels_out(input)},
-                    {{{buffer(0), number(input.size.pixels()), buffer(1)}}}},
-                   run_equalize);
+  Job job = solved(misaligned(image_job(input.pixels()), input), run_equalize);
   if (input.repeat == 2) {
     Case second = input.other_content();
     second.repeat = 1;
@@ -189,16 +187,12 @@ std::vector<Scenario> kinds::step_scenarios(const Kind& kind) {
   return all;
 }
 
-Job packed_job(const char* name, SharedBytes input, SharedBytes answer, unsigned channels,
-               unsigned sample_bytes) {
-  const std::size_t count = input->size() / channels / sample_bytes;
-  return {{{name, Role::input, std::move(input), sample_bytes},
-           {"out", Role::output, std::move(answer), sample_bytes}},
-          {{{buffer(0), number(count), buffer(1)}}}};
-}
-
-Job gray_image_job(SharedBytes pixels, SharedBytes answer) {
-  return packed_job("pixels", std::move(pixels), std::move(answer), 1, 1);
+Job image_job(const SharedBytes& pixels, unsigned channels, unsigned sample_bytes) {
+  Job job{{{channels == 3 ? "rgb" : "pixels", Role::input, pixels, sample_bytes},
+           {"out", Role::output, pixels, sample_bytes}},
+          {{{buffer(0), number(pixels->size() / channels / sample_bytes), buffer(1)}}}};
+  for (Buffer& image : job.buffers) image.channels = channels == 3 ? "RGB" : "";
+  return job;
 }
 
 }  // namespace histeq

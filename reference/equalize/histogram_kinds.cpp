@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "common/base/errors.hpp"
-#include "common/base/parallel.hpp"
 #include "common/base/terminal.hpp"
 #include "reference/equalize/cases.hpp"
 #include "reference/equalize/kinds.hpp"

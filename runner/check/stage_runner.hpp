@@ -25,14 +25,13 @@ struct Failure {
   std::string shape;                          ///< What the wrong answer suggests, if there is one.
   Trigger trigger = Trigger::unknown;         ///< What it depends on.
   std::vector<unsigned> failing_blocks = {};  ///< All the block sizes that are known to fail.
+  std::optional<Case> content = {};  ///< What a session's later call had in place of `input`.
 
-  /// What the simulator saw.
   [[nodiscard]] const Observations& seen() const { return outcome.reply.observations; }
   /// Whether it is the kit or the machine that could not go on.
   [[nodiscard]] bool is_unchecked() const;
 };
 
-/// Which runs to make.
 struct Runs {
   std::vector<unsigned> blocks;       ///< The first is run thoroughly.
   std::optional<Case> only_case;      ///< In place of the kind's cases.
@@ -42,7 +41,6 @@ struct Runs {
   bool is_brief = false;
 };
 
-/// What the runs came to.
 struct RunResults {
   std::size_t runs = 0;                  ///< How many were made.
   std::optional<Failure> smallest;       ///< The smallest failure that shows its cause.
@@ -66,11 +64,11 @@ struct Habits {
 /// The name under which StageRunner::count() gives Habits::different_block_sizes(), for rules.
 inline constexpr const char* kBlockSizesCount = "block_sizes";
 
-/// How StageRunner::run_session() varies.
 struct Variation {
-  bool shuffles = true;     ///< The second call runs its blocks and warps in another order.
+  bool shuffles = true;     ///< The later calls run their blocks and warps in another order.
   bool is_eager = false;    ///< The simulator does all work as soon as it is queued.
   bool runs_again = false;  ///< If the stage holds memory, another session shows if it frees that.
+  unsigned calls = 2;       ///< In the session, each with other content.
 };
 
 /// Lends workers to as many threads as ask, and keeps those that stayed clean.
@@ -89,14 +87,13 @@ class StageRunner {
   std::pair<Observations, std::optional<Failure>> count(const Case& input, unsigned block_size,
                                                         bool by_line);
 
-  /// Two calls, with different contents. What the first printed goes to `output`.
+  /// Several calls on one worker. What the first printed goes to `output`.
   std::optional<Failure> run_session(const Case& input, unsigned block_size,
                                      const Variation& variation = {},
                                      std::string* output = nullptr);
 
-  /// One call, whose outcome may be clean.
-  Failure call(Worker& worker, const Case& input, unsigned block_size,
-               const CallOptions& options) const;
+  /// Whether the later call that failed is right as the first of a session.
+  bool is_right_alone(const Failure& failure);
 
   /// The cases of one block size, smallest first.
   [[nodiscard]] std::vector<Case> cases_for(const Runs& runs, unsigned block_size) const;
@@ -115,14 +112,15 @@ class StageRunner {
   /// Adds a clean one to those that are idle.
   void give_back(std::unique_ptr<Worker> worker);
 
-  /// Whether its stage runs in the simulator.
   [[nodiscard]] bool is_simulated() const { return options_.backend == Backend::simulator; }
-  /// So far.
+  /// What its clean runs have shown.
   [[nodiscard]] const Habits& habits() const { return habits_; }
 
  private:
   RunResults run_cases(const Runs& runs, unsigned threads);
-  std::optional<Failure> run_long_session(const Runs& runs);
+  Failure call(Worker& worker, const Case& input, unsigned block_size,
+               const CallOptions& options) const;
+  Failure call_again(Worker& worker, const Failure& last, const CallOptions& options) const;
   std::optional<Failure> run_large_cases(const Runs& runs);
   void note_failed_call(Observations seen);
   void finish(Failure& failure) const;
@@ -140,7 +138,6 @@ class StageRunner {
 /// A stage's block sizes with the usual one first, for Runs::blocks.
 std::vector<unsigned> usual_block_first(const Stage& stage);
 
-/// Whether a case is one of its kind's large ones.
 bool is_large_case(const Kind& kind, const Case& input);
 
 }  // namespace histeq

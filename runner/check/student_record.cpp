@@ -12,19 +12,18 @@ fs::path note_of(const Stage& stage, const char* extension) {
   return records_folder() / (stage.id() + extension);
 }
 
-std::string read_note(const Stage& stage, const char* extension) {
-  return fs::exists(note_of(stage, extension)) ? read_file(note_of(stage, extension)) : "";
-}
-
 std::string version_of(const Stage& stage) {
   return std::to_string(source_fingerprint(stage.file(false)));
 }
 
-// A starter that is a program to repair has no mark; but `bench` keeps a copy of it as a peer.
+// A starter that is a program to repair has no mark; but `bench` keeps its code as a peer.
 bool is_starter(const std::string& text) {
+  const auto code = [](const std::string& file) {
+    return file.substr(std::min(file.find("#include"), file.size()));
+  };
   std::error_code no_peers;
   for (const fs::path& peer : fs::directory_iterator(kit::home() / "benchmarks/peers", no_peers)) {
-    if (peer.extension() == ".cu" && text == read_file(peer)) return true;
+    if (peer.extension() == ".cu" && code(text) == code(read_file(peer))) return true;
   }
   return std::ranges::any_of(split_lines(text), [](const std::string& line) {
     return line.find("not_started()") < line.find("//");
@@ -39,7 +38,7 @@ fs::path records_folder() {
 
 Standing standing_of(const Stage& stage) {
   if (!fs::exists(stage.file(false))) return Standing::not_started;
-  if (read_note(stage, ".passed") == version_of(stage)) return Standing::passed;
+  if (read_if_there(note_of(stage, ".passed")) == version_of(stage)) return Standing::passed;
   return is_starter(read_file(stage.file(false))) ? Standing::not_started : Standing::in_progress;
 }
 
@@ -70,7 +69,8 @@ bool passes(const Stage& stage, const Machine& machine, unsigned threads) {
 
 std::size_t reveal_hint(const Stage& stage) {
   const std::size_t shown = std::min<std::size_t>(
-      std::strtoul(read_note(stage, ".hints").c_str(), nullptr, 10) + 1, stage.hints.size());
+      std::strtoul(read_if_there(note_of(stage, ".hints")).c_str(), nullptr, 10) + 1,
+      stage.hints.size());
   write_file(note_of(stage, ".hints"), std::to_string(shown));
   return shown;
 }

@@ -5,7 +5,6 @@
 #include "runner/cli/command_line.hpp"
 #include "runner/commands/run.hpp"
 
-/// @cond
 namespace histeq::cli {
 
 // Returns how many of the words are histeq's own. Those after `--` are the program's.
@@ -30,4 +29,3 @@ inline int add_run(CommandLine& line, const std::vector<std::string>& words) {
 }
 
 }  // namespace histeq::cli
-/// @endcond

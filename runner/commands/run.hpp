@@ -6,7 +6,6 @@
 
 namespace histeq {
 
-/// The options of `run`.
 struct RunCommand {
   ProgramSources sources;              ///< What to compile.
   std::vector<std::string> arguments;  ///< For the program's main().

@@ -12,11 +12,11 @@ namespace histeq::grade {
 /// A stage's file with its headers. Students who hand in the same text share one.
 struct Submission {
   std::string stage;  ///< Its name in the lab.
-  /// From a path, as in `02_privatization/shared.cu`, to the name that the folder keeps it under.
+  /// From a path, as in `LAB/STAGE.cu`, to the name that the folder keeps it under.
   std::map<std::string, std::string> files;
   std::string key;  ///< A digest of those files and of all that they are judged by.
-  std::size_t hand_in =
-      0;  ///< The first that holds it. One hand-in's submissions are timed in one process.
+  /// The first hand-in that holds it. All of one hand-in's are timed in one process.
+  std::size_t hand_in = 0;
 };
 
 /// What the cases showed on one device.
@@ -46,16 +46,12 @@ struct Examination {
   std::string fault;                   ///< How the kit or the machine last failed on it.
   bool failed_when_timed = false;      ///< So it is wrong on an ordinary image, on the GPU.
 
-  /// Unsafe code may answer differently each time on a GPU, so the simulator alone judges it.
-  [[nodiscard]] bool is_for_gpu() const {
-    return simulated &&
+  /// Whether a GPU has yet to time it, and might. Unsafe code may answer differently each time
+  /// there, so the simulator alone judges it.
+  [[nodiscard]] bool awaits_speed() const {
+    return simulated && !speed && (!on_gpu || on_gpu->answers_right) &&
            (simulated->status == Status::passed || simulated->status == Status::wrong_technique ||
             simulated->status == Status::unchecked);
-  }
-
-  /// Whether a GPU has yet to time it, and might.
-  [[nodiscard]] bool awaits_speed() const {
-    return is_for_gpu() && !speed && (!on_gpu || on_gpu->answers_right);
   }
 };
 

@@ -16,7 +16,7 @@ struct Points {
   bool is_graded = false;  ///< False for speed without a GPU.
   bool is_held = false;    ///< The instructor has to look first, so there is no figure.
 
-  /// Sums them.
+  /// The sum is held if any part that is graded is.
   Points& operator+=(const Points& other);
   /// To two decimals; `not graded`; or empty if it is held.
   [[nodiscard]] std::string text() const;
@@ -24,18 +24,16 @@ struct Points {
   [[nodiscard]] std::string fraction() const;
 };
 
-/// To two decimals, as every output has them.
 double rounded(double points);
 
 /// The same as text, with no zeros at the end.
 std::string points_text(double points);
 
-/// One stage of one student.
 struct StageGrade {
   const Stage* stage = nullptr;     ///< Which.
   Choice choice;                    ///< The file.
   std::string status = {};          ///< As `check` has it, or `missing`, `held` or `decided`.
-  std::string mistake = {};         ///< See Judgement::mistake.
+  std::string mistake = {};         ///< In a few words that students who made it share.
   std::string hold = {};            ///< Why some of its points are held.
   std::optional<Speed> speed = {};  ///< If it was timed.
   std::array<Points, kCriteria.size()> points = {};  ///< For each of kCriteria.
@@ -47,23 +45,21 @@ struct StageGrade {
   [[nodiscard]] Points total() const;
 };
 
-/// How late a hand-in is.
 struct Lateness {
   bool is_late = false;             ///< By the platform's word, or the instructor's.
   std::optional<double> days = {};  ///< By how much, if that is known.
   std::string doubt = {};           ///< Why it is not known whether it is late.
 };
 
-/// One student, or one team.
 struct Grade {
   Student student;                 ///< Who.
   std::string label;               ///< The name, with the id if a classmate has the same name.
   Lateness lateness;               ///< It costs points only under a late policy.
   std::string refusal;             ///< Why the hand-in was not read.
   std::vector<StageGrade> stages;  ///< In the lab's order.
-  std::string origin = {};         ///< See HandIn::origin.
+  std::string origin = {};         ///< The download's name for the latest file or folder.
   bool is_carried_over = false;    ///< An earlier release gave the points, and kept no files.
-  std::optional<HandedFile> answers_file = {};  ///< See Choices::answers.
+  std::optional<HandedFile> answers_file = {};  ///< `answers.md`, or a document in its place.
   Points answers = {};                          ///< For that file, if the lab gives it points.
   double penalty = 0;                           ///< For being late, as a share of all points.
   std::string late_hold = {};                   ///< Why that cannot be worked out.

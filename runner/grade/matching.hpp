@@ -6,7 +6,6 @@
 
 namespace histeq::grade {
 
-/// A student's row.
 struct Enrolled {
   std::size_t row = 0;                  ///< In the sheet.
   std::string label;                    ///< For messages.
@@ -23,12 +22,11 @@ using TeamRoster = std::map<std::wstring, std::vector<std::string>>;
 /// Reads Canvas's export of a group set, or GitHub Classroom's roster. @throws InputError.
 TeamRoster read_roster(const fs::path& file);
 
-/// What was found for one hand-in.
 struct Match {
   /// Why there are no rows.
   enum Failure : std::uint8_t { kUnknown, kShared, kOtherName };
   std::vector<const Enrolled*> rows = {};  ///< One, or one for each member of a team.
-  Failure failure = kUnknown;              ///< Why there is no match.
+  Failure failure = kUnknown;              ///< It means nothing if there are rows.
 };
 
 /// One for each grade. No row is in two of them.

@@ -6,7 +6,6 @@
 
 namespace histeq::report {
 
-/// One value.
 struct Cell {
   std::string text;             ///< For a table: the value, or that it is missing.
   std::optional<double> value;  ///< For a figure.
@@ -22,13 +21,11 @@ struct Grid {
   std::vector<std::vector<Cell>> cells;  ///< By row, then by column.
   bool own = false;                      ///< Whether its queries ask for the report's own file.
 
-  /// Whether any cell has a value.
   [[nodiscard]] bool has_values() const;
 };
 
 /// Fills in an exhibit, starting each query from `base`. @throws InputError.
-Grid make_grid(const Exhibit& exhibit, const Query& base, const ReportData& report_data,
-               const Words& words);
+Grid make_grid(const Exhibit& exhibit, const Query& base, const Scope& scope);
 
 /// A grid as a Markdown table, with `heading` above its rows.
 std::string to_table(const Grid& grid, const std::string& heading);

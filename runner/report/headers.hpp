@@ -7,7 +7,18 @@
 
 namespace histeq::report {
 
-/// What something is called.
+/// What tags and exhibits are evaluated against.
+struct Scope {
+  const ReportData& report_data;  ///< The data.
+  const Words& words;             ///< The language.
+  const Lab* lab = nullptr;       ///< Inside `{{each lab}}`.
+
+  /// Reads a query. @throws InputError.
+  [[nodiscard]] Query query(const std::string& text) const {
+    return report_data.parse(text, lab == nullptr ? "" : lab->name);
+  }
+};
+
 struct Label {
   std::string code;  ///< A stage's or a count's name, if it is one.
   std::string text;  ///< Words, after any such name.
@@ -19,9 +30,8 @@ struct Label {
 };
 
 /// A stage's short name, or the words for a peer or a floor.
-Label label_of(const std::string& subject, const ReportData& report_data, const Words& words);
+Label label_of(const std::string& subject, const Scope& scope);
 
-/// A row or a column.
 struct Header {
   Label label;   ///< What the reader sees.
   Line line;     ///< What made it.
@@ -32,10 +42,8 @@ struct Header {
 /// The headers for `lines`. One that stands for each size, block or scene takes those that were
 /// measured for any of the lines `across`. @throws InputError.
 std::vector<Header> make_headers(const std::vector<Line>& lines, const std::vector<Line>& across,
-                                 const Query& base, const ReportData& report_data,
-                                 const Words& words);
+                                 const Query& base, const Scope& scope);
 
-/// A stage's idea, in the report's language.
 std::string idea_of(const Stage& stage, const Words& words);
 
 }  // namespace histeq::report

@@ -6,7 +6,6 @@
 
 #include "common/simulator/checkers/record.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 using Offsets = std::array<std::uint32_t, kLanes>;
@@ -60,4 +59,3 @@ class Backlog {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -7,7 +7,6 @@
 #include "common/simulator/memory/region.hpp"
 #include "common/simulator/stop.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 class Findings {
@@ -53,4 +52,3 @@ class Findings {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -4,7 +4,6 @@
 
 #include "common/simulator/program.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Counts a launch's memory instructions. 0 is before the launch.
@@ -30,4 +29,3 @@ struct Record {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

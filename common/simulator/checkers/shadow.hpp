@@ -9,7 +9,6 @@
 
 #include "common/simulator/checkers/backlog.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Each word has a list of records for each kind of access, so that an atomic need not walk past
@@ -69,4 +68,3 @@ class Shadow {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -6,7 +6,6 @@
 
 #include "common/simulator/checkers/record.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // For some warps and whole blocks, the tick before which their accesses are known. A value that
@@ -32,4 +31,3 @@ class VectorClock {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

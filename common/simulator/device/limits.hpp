@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <string_view>
 
-/// @cond
 namespace histeq::simulator {
 
 struct Limits {
@@ -47,4 +46,3 @@ const Limits& limits_of(std::string_view name);
 const Limits& limits();
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -7,7 +7,6 @@
 
 #include "common/simulator/memory/request.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Ends a core's work on an attempt that has come to nothing.
@@ -87,4 +86,3 @@ class Share {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -18,7 +18,6 @@
 #include "common/simulator/memory/texture.hpp"
 #include "common/simulator/settings.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct Extent {
@@ -220,4 +219,3 @@ inline std::uint32_t Warp::who(unsigned lane) const {
 }
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -4,7 +4,6 @@
 
 #include "common/simulator/executor/state.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Returns false, with memory as it was, if the blocks turn out to depend on each other. They must
@@ -12,4 +11,3 @@ namespace histeq::simulator {
 bool try_on_several_cores(Grid& grid);
 
 }  // namespace histeq::simulator
-/// @endcond

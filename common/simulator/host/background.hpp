@@ -2,7 +2,6 @@
 /// Runs queued work that a program waits for by other means than a call of CUDA.
 #pragma once
 
-/// @cond
 namespace histeq::simulator {
 
 // From the first call on, a thread runs host functions once the program has stopped queuing work,
@@ -10,4 +9,3 @@ namespace histeq::simulator {
 void keep_work_going();
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -5,7 +5,6 @@
 #include "common/simulator/device/device.hpp"
 #include "common/simulator/host/pages.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // A touch of a watched page is only a suspicion. It becomes a finding when the work runs, if that
@@ -26,4 +25,3 @@ class MissingWaits final : public QueueObserver {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -10,7 +10,6 @@
 
 #include "common/simulator/observations.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct AddressRange {
@@ -95,4 +94,3 @@ class HostPages {
 HostPages& host_pages();
 
 }  // namespace histeq::simulator
-/// @endcond

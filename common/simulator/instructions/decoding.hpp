@@ -7,7 +7,6 @@
 
 #include "common/simulator/instructions/table.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 class Decoding {
@@ -105,4 +104,3 @@ void decode_trap(Decoding& decoding);
 void decode_hint(Decoding& decoding);
 
 }  // namespace histeq::simulator
-/// @endcond

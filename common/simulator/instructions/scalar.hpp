@@ -6,7 +6,6 @@
 #include "common/simulator/instructions/decoding.hpp"
 #include "common/simulator/small_float.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct Scalar {
@@ -36,4 +35,3 @@ struct Scalar {
 Scalar take_scalar(Decoding& decoding);
 
 }  // namespace histeq::simulator
-/// @endcond

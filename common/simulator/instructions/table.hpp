@@ -8,7 +8,6 @@
 #include "common/simulator/program.hpp"
 #include "common/simulator/ptx/syntax.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 enum class Type : std::uint8_t { pred, b16, b32, b64, f32, f64, f16, bf16, f16x2, bf16x2 };
@@ -101,4 +100,3 @@ class BarrierVotes {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

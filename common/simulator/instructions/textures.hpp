@@ -5,7 +5,6 @@
 #include "common/simulator/executor/state.hpp"
 #include "common/simulator/instructions/decoding.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct Geometry {
@@ -25,4 +24,3 @@ const Texture& object_of(Warp& warp, const Instruction& instruction, unsigned la
                          bool is_surface);
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -6,7 +6,6 @@
 
 #include "common/simulator/memory/address_space.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Each piece is an allocation of its own, and so has its bounds checked.
@@ -28,4 +27,3 @@ class Heap {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

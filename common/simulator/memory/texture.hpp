@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 
-/// @cond
 namespace histeq::simulator {
 
 struct Texture {
@@ -50,4 +49,3 @@ struct Texture {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

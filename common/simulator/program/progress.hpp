@@ -8,7 +8,6 @@
 #include <mutex>
 #include <string>
 
-/// @cond
 namespace histeq::simulator {
 
 // One line that is redrawn on a terminal, and a line now and then in a log. It has a thread of its
@@ -35,4 +34,3 @@ class KernelProgress {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -4,7 +4,6 @@
 
 #include "common/simulator/ptx/syntax.hpp"
 
-/// @cond
 namespace histeq::simulator::ptx {
 
 // What a pointer to the function holds. No memory is there.
@@ -35,4 +34,3 @@ class CallGraph {
 };
 
 }  // namespace histeq::simulator::ptx
-/// @endcond

@@ -5,7 +5,6 @@
 #include "common/simulator/instructions/table.hpp"
 #include "common/simulator/ptx/decoder.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 struct Address {
@@ -62,4 +61,3 @@ class Symbols final : public Operands {
 };
 
 }  // namespace histeq::simulator
-/// @endcond

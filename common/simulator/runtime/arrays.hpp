@@ -4,7 +4,6 @@
 
 #include "common/simulator/runtime/runtime.hpp"
 
-/// @cond
 struct cudaArray {
   [[nodiscard]] std::size_t texel_bytes() const {
     return static_cast<std::size_t>(format.x + format.y + format.z + format.w) / 8;
@@ -30,4 +29,3 @@ const cudaArray& array_of(cudaArray_const_t handle);
 Texture with_format(const cudaChannelFormatDesc& format);
 
 }  // namespace histeq::simulator
-/// @endcond

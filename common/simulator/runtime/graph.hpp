@@ -9,7 +9,6 @@
 
 #include "common/simulator/device/work.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // Nodes are numbered over all graphs, and a node's handle is its number.
@@ -84,4 +83,3 @@ Task task_of(Work work);
 cudaGraph_t hand_out(Runtime& state, std::shared_ptr<CUgraph_st> graph);
 
 }  // namespace histeq::simulator
-/// @endcond

@@ -45,10 +45,14 @@ void check_shape(const RegisteredKernel& registered, const KernelCall& call) {
   // No real GPU is as small as the usual simulated one, so what fits on a T4 is never refused.
   const unsigned room = std::max(limits().resident_blocks(threads, shared),
                                  limits_of("t4").resident_blocks(threads, shared));
-  require_that(!call.is_cooperative || call.grid.count() <= room,
-               "A cooperative launch may have only as many blocks as the device runs at once, "
-               "which histeq::resident_grid tells you.",
-               cudaErrorCooperativeLaunchTooLarge);
+  require_that(
+      !call.is_cooperative || call.grid.count() <= room,
+      fmt::format("A cooperative launch may have only as many blocks as the device runs at once, "
+                  "which {} tells you.",
+                  runtime().is_whole_program() ? "cudaOccupancyMaxActiveBlocksPerMultiprocessor, "
+                                                 "times the number of multiprocessors,"
+                                               : "histeq::resident_grid"),
+      cudaErrorCooperativeLaunchTooLarge);
 }
 
 void submit_launch(Runtime& state, const void* function, const cudaLaunchConfig_t& config,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-/// @cond
 // It keeps nothing in reserve, so that a use of freed memory is always seen.
 struct CUmemPoolHandle_st {
   std::map<std::uint64_t, std::uint64_t> sizes;  // By address.
@@ -22,7 +21,6 @@ struct CUmemPoolHandle_st {
     if (const auto entry = sizes.extract(address)) used -= entry.mapped();
   }
 };
-/// @endcond
 
 namespace histeq::simulator {
 namespace {
@@ -86,7 +84,8 @@ void set_pool_attribute(Pool& pool, cudaMemPoolAttr name, const void* value) {
 cudaMemPoolAttr pool_attribute_of(cudaGraphMemAttributeType name) {
   constexpr std::array kNames{cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,
                               cudaMemPoolAttrReservedMemCurrent, cudaMemPoolAttrReservedMemHigh};
-  require(static_cast<std::size_t>(name) < kNames.size(), "That is not an attribute of the memory of graphs.");
+  require(static_cast<std::size_t>(name) < kNames.size(),
+          "That is not an attribute of the memory of graphs.");
   return kNames.at(name);
 }
 

@@ -4,7 +4,6 @@
 
 #include "common/simulator/runtime/runtime.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 void require_device_pool(const cudaMemPoolProps& properties);
@@ -19,4 +18,3 @@ void disown_device_memory(Runtime& state, std::uint64_t address);
 void forget_pools();
 
 }  // namespace histeq::simulator
-/// @endcond

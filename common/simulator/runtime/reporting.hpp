@@ -5,7 +5,6 @@
 #include "common/simulator/counters.hpp"
 #include "common/worker/logbook.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 const Logbook& logbook();
@@ -24,4 +23,3 @@ void add_counts(Observations& seen, bool by_line);
 std::string lacking_function(const std::string& loader_message);
 
 }  // namespace histeq::simulator
-/// @endcond

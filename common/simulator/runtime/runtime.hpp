@@ -14,7 +14,6 @@
 #include "common/simulator/runtime/graph.hpp"
 #include "common/simulator/runtime/resources.hpp"
 
-/// @cond
 namespace histeq::simulator {
 
 // What CUDA keeps for each thread of the host.
@@ -163,4 +162,3 @@ RegisteredKernel& find_kernel(const void* host_function);
 const void* host_function_of(const KernelCall& call);
 
 }  // namespace histeq::simulator
-/// @endcond
