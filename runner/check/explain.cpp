@@ -26,7 +26,7 @@ std::string cause_of_cuda_error(const std::string& message) {
     return "A launch needs at least one block, and 1 to 1,024 threads in each.";
   if (names("cudaErrorIllegalAddress"))
     return "A kernel used an address outside its buffers, or a host pointer.";
-  return names("cudaErrorMisalignedAddress") ? advice_for({misaligned}) : "";
+  return names("cudaErrorMisalignedAddress") ? Finding{misaligned}.cause() : "";
 }
 
 void explain_unloadable(const Reply& reply, Verdict& verdict) {

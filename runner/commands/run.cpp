@@ -25,6 +25,14 @@ std::string with_cause(const Finding& finding, const char* label) {
                      indented(styled(Style::bold, label) + finding.cause(), 2));
 }
 
+// One line of host code may be reached by several calls.
+void drop_repeats(std::vector<Finding>& findings) {
+  std::set<std::tuple<FindingType, Place, Place>> known;
+  std::erase_if(findings, [&](const Finding& finding) {
+    return !known.emplace(finding.type, finding.place, finding.other).second;
+  });
+}
+
 std::string story_of(const Observations& seen, int status) {
   std::string text;
   for (const Finding& clue : seen.clues) {
@@ -55,7 +63,11 @@ std::string story_of(const Observations& seen, int status) {
 int run_program(const RunCommand& command) {
   const Compiled compiled = build_program(command.sources);
   std::fputs(compiled.messages.c_str(), stderr);
-  if (compiled.module.empty()) return 2;
+  if (compiled.module.empty()) {
+    if (compiled.messages.find("separate compilation mode") != std::string::npos)
+      std::fputs(story_of({.unsupported = "launches from kernels"}, 0).c_str(), stderr);
+    return 2;
+  }
 
   const CallOptions options{
       .count_by_line = command.counts,
@@ -71,6 +83,7 @@ int run_program(const RunCommand& command) {
 
   Observations seen = Logbook(logbook.get()).read();
   look_up_lines(seen, compiled.module, {}, SIZE_MAX);
+  drop_repeats(seen.findings);
   if (!seen.kernels.empty()) {
     fmt::print(stderr, "\n{}{}\n", annotated_sources(seen),
                compare_totals({seen.kernels.begin(), seen.kernels.end()}));

@@ -80,7 +80,12 @@ Compiled compile_unit(const fs::path& source, const fs::path& unit, Command comm
   fs::remove(digest);
   write_file(unit, inclusion_of(source));
   command.insert(command.end(), {"-MMD", "-MF", rule, "-c", unit, "-o", object});
-  const Finished finished = run_nvcc(command, source);
+  Finished finished = run_nvcc(command, source);
+  if (!finished.succeeded && !finished.was_stopped) {
+    // nvcc's own default. A program for it may define a name that C++20 has, such as `lerp`.
+    std::ranges::replace(command, std::string("-std=c++20"), "-std=c++17");
+    if (Finished older = run_nvcc(command, source); older.succeeded) finished = std::move(older);
+  }
   if (!finished.succeeded) return {{}, finished.output};
   write_file(log, finished.output);
   if (const std::string read = digest_of_files(rule, fs::last_write_time(unit)); !read.empty())
