@@ -28,7 +28,8 @@ bool are_close_halves(const Probe& probe, std::uint64_t ours, std::uint64_t thei
   });
 }
 
-// The bounds of the PTX manual, and for a filtered texture one step of its 8-bit weights.
+// The bounds of the PTX manual, and for a filtered texture one step of its 8-bit weights, or two in
+// a volume.
 bool is_within_documented_error(const Probe& probe, const Words& operands, std::uint64_t ours,
                                 std::uint64_t theirs) {
   const auto is = [&](const char* prefix) { return probe.name.starts_with(prefix); };
@@ -39,7 +40,8 @@ bool is_within_documented_error(const Probe& probe, const Words& operands, std::
   if ((is("sin") || is("cos")) && last > 2 * M_PI) return true;
   if (is("div.approx") && (last < 0x1p-126 || last > 0x1p126)) return true;
   if (a == b || (std::isnan(a) && std::isnan(b))) return true;
-  const double absolute = is("tex")                ? 0x1p-8
+  const double absolute = is("tex.3d")             ? 0x1p-7
+                          : is("tex")              ? 0x1p-8
                           : is("sin") || is("cos") ? 0x1p-20
                           : is("lg2")              ? 0x1p-22
                                                    : 0x1p-148;

@@ -53,6 +53,17 @@ inline __device__ void count_printed(const Word* /*x*/, Word* r) {
   r[1] = printf("%*s", 0, "");
 }
 
+inline __device__ void add_shared_pairs(const Word* x, Word* r) {
+  __shared__ __half2 sums[128];
+  const auto pair = [](Word bits) { return __floats2half2_rn(bits % 4099 / 7.0F, bits % 61); };
+  sums[threadIdx.x] = pair(x[0]);
+  __syncthreads();
+  const __half2 old = atomicAdd(&sums[threadIdx.x ^ 1], pair(x[1]));
+  __syncthreads();
+  memcpy(&r[0], &old, sizeof(old));
+  memcpy(&r[1], &sums[threadIdx.x], sizeof(old));
+}
+
 // Warps 0 and 1 swap values. Warp 2 passes one to warp 3, and does not wait.
 inline __device__ void meet_in_pairs(const Word* x, Word* r) {
   __shared__ Word values[128];

@@ -42,6 +42,9 @@ void add_atomics(std::vector<Probe>& probes) {
   for (const auto& [name, form] : atomic_forms()) {
     if (name == "arrive") continue;  // The barriers' probes cover it.
     for (const std::string memory : {".global", ".shared"}) {
+      // Written this way, the GPU's code adds only the lower half. A routine tries the toolkit's
+      // way.
+      if (form.type == Type::f16x2 && memory == ".shared") continue;
       // The toolkit adds halves at generic addresses.
       const std::string space = form.type >= Type::f16 ? "" : memory;
       const bool is_swap = name.starts_with("cas");

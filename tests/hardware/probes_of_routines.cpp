@@ -9,8 +9,9 @@ void add_routine_probes(std::vector<Probe>& probes) {
   const auto add = [&](const std::string& routine) {
     probes.push_back({routine, {4, Type::b64}, fmt::format("routines::{}(x, r);", routine)});
   };
-  for (const char* routine : {"recur", "call_through_pointers", "jump_by_table", "count_printed",
-                              "meet_in_pairs", "pass_phases", "reduce_wide_tiles"})
+  for (const char* routine :
+       {"recur", "call_through_pointers", "jump_by_table", "count_printed", "add_shared_pairs",
+        "meet_in_pairs", "pass_phases", "reduce_wide_tiles"})
     add(routine);
   for (const char* shape : {"16, 16, 16", "32, 8, 16", "8, 32, 16"}) {
     for (const char* types : {"half, float", "half, half", "nv_bfloat16, float", "signed char, int",
