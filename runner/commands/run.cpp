@@ -55,7 +55,12 @@ std::string story_of(const Observations& seen, int status) {
 int run_program(const RunCommand& command) {
   const Compiled compiled = build_program(command.sources);
   std::fputs(compiled.messages.c_str(), stderr);
-  if (compiled.module.empty()) return 2;
+  if (compiled.module.empty()) {
+    // nvcc asks for a mode that would not help here.
+    if (compiled.messages.find("requires separate compilation mode") != std::string::npos)
+      std::fputs(story_of({.unsupported = "launches from inside a kernel"}, 0).c_str(), stderr);
+    return 2;
+  }
 
   const CallOptions options{
       .count_by_line = command.counts,

@@ -65,6 +65,14 @@ TEST(InstructionSet, OrdersByBarriersThatCountArrivals) {
   expect_finding("phases_race", "shared race", "if (!waits)");
 }
 
+TEST(InstructionSet, NamesLaunchesFromKernelsAsLacking) {
+  const fs::path folder = test_folder();
+  write_file(folder / "nested.cu", "__global__ void nest() { nest<<<1, 1>>>(); }\nint main() {}\n");
+  const Ran ran = run_histeq(folder, {"run", "nested.cu"});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.errors, HasSubstr("the simulator lacks launches from inside a kernel"));
+}
+
 TEST(InstructionSet, MultipliesOnTensorCores) { expect_output("matrices", "256\n"); }
 
 }  // namespace
