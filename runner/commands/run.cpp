@@ -64,8 +64,9 @@ int run_program(const RunCommand& command) {
   const Compiled compiled = build_program(command.sources);
   std::fputs(compiled.messages.c_str(), stderr);
   if (compiled.module.empty()) {
-    if (compiled.messages.find("separate compilation mode") != std::string::npos)
-      std::fputs(story_of({.unsupported = "launches from kernels"}, 0).c_str(), stderr);
+    // nvcc asks for a mode that would not help here.
+    if (compiled.messages.find("requires separate compilation mode") != std::string::npos)
+      std::fputs(story_of({.unsupported = "launches from inside a kernel"}, 0).c_str(), stderr);
     return 2;
   }
 

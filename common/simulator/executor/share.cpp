@@ -5,10 +5,7 @@
 namespace histeq::simulator {
 
 Attempt::Backup::Backup(Region& region)
-    : region_(region), pages_(region.data.size() / kPageBytes + 1) {
-  // It must not grow while several cores use it.
-  region.origins.resize(region.data.size(), kDefined);
-}
+    : region_(region), pages_(region.data.size() / kPageBytes + 1) {}
 
 void Attempt::Backup::save(Interval bytes) {
   for (std::size_t at = bytes.begin / kPageBytes * kPageBytes;
@@ -17,7 +14,8 @@ void Attempt::Backup::save(Interval bytes) {
     std::call_once(page.once, [&] {
       const std::size_t size = std::min(kPageBytes, region_.data.size() - at);
       page.data.assign(&region_.data[at], &region_.data[at] + size);
-      page.origins.assign(&region_.origins[at], &region_.origins[at] + size);
+      if (!region_.origins.empty())
+        page.origins.assign(&region_.origins[at], &region_.origins[at] + size);
     });
   }
 }
@@ -25,7 +23,8 @@ void Attempt::Backup::save(Interval bytes) {
 void Attempt::Backup::restore() {
   for (std::size_t i = 0; i < pages_.size(); ++i) {
     std::ranges::copy(pages_[i].data, region_.data.data() + i * kPageBytes);
-    std::ranges::copy(pages_[i].origins, region_.origins.data() + i * kPageBytes);
+    if (!pages_[i].origins.empty())
+      std::ranges::copy(pages_[i].origins, region_.origins.data() + i * kPageBytes);
   }
 }
 
@@ -58,8 +57,10 @@ void Attempt::undo() {
   }
 }
 
-bool Share::admit(const Request& request, Traits traits) {
+bool Share::admit(const Request& request, Traits traits, bool has_garbage) {
   const bool writes = (traits & kWrites) != 0;
+  // The record of garbage must not grow while several cores use it.
+  if (writes && has_garbage && request.region->origins.empty()) attempt_.give_up();
   auto found = known_.find(request.region);
   if (found == known_.end() || (writes && found->second.backup == nullptr))
     found =
