@@ -351,7 +351,7 @@ void try_settings() {
   EXPECT(cudaSuccess, cudaCtxResetPersistingL2Cache());
   EXPECT(cudaSuccess, cudaDeviceCanAccessPeer(&number, 0, 0), holds(number == 0));
   EXPECT(cudaErrorInvalidDevice, cudaDeviceCanAccessPeer(&number, 0, 99));
-  EXPECT(cudaErrorInvalidDevice, cudaDeviceEnablePeerAccess(0, 0));
+  EXPECT(cudaErrorPeerAccessUnsupported, cudaDeviceEnablePeerAccess(0, 0));
   EXPECT(cudaErrorPeerAccessNotEnabled, cudaDeviceDisablePeerAccess(0));
   EXPECT(cudaSuccess, cudaMemcpyPeer(device, 0, device + 64, 0, 16));
   EXPECT(cudaErrorInvalidDevice, cudaMemcpyPeer(device, 99, device + 64, 0, 16));

@@ -52,6 +52,11 @@ void reset_device(Runtime& state) {
   state.settings = {};
 }
 
+cudaError_t refuse_peer(cudaError_t error) {
+  return guarded(
+      [&](Runtime&) { require(false, "There is one device, so it has no peer.", error); });
+}
+
 }  // namespace
 
 void require_device(int device) {
@@ -148,10 +153,8 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
-  return guarded([](Runtime&) {
-    require(false, "There is one device, so it has no peer.", cudaErrorInvalidDevice);
-  });
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  return refuse_peer(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
@@ -161,8 +164,8 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 }
 
 cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr /*name*/, int /*from*/,
-                                      int to) {
-  return cudaDeviceEnablePeerAccess(to, 0);
+                                      int /*to*/) {
+  return refuse_peer(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceSynchronize() {
