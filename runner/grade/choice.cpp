@@ -14,7 +14,7 @@ namespace histeq::grade {
 namespace {
 
 // Raise it when a change to the cases or the checkers should have stored results made again.
-constexpr int kExaminerVersion = 3;
+constexpr int kExaminerVersion = 4;
 
 std::string bounds_of(const Rule& rule) {
   std::string text = fmt::format(" {}/{} {} {}", rule.count, rule.per, rule.at_least.value_or(-1),

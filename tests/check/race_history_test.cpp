@@ -119,6 +119,7 @@ class RandomLaunch {
   RandomLaunch(unsigned seed, Space space)
       : random_(seed), first_block_(space == Space::shared ? kBlocks - 1 : 0), at_{first_block_} {
     kernel_.places.resize(4);
+    kernel_.reads_flags = true;
     grid_.pasts = pasts_;
     if (space == Space::shared) {
       memory_ = &blocks_.back().shared.emplace_back("memory", space);

@@ -65,6 +65,26 @@ TEST(Run, NamesWhatItLacksAndWhatDoesNotCompile) {
   }
 }
 
+TEST(Run, LetsAQueuedKernelUseADestroyedTextureUnlessItIsStrict) {
+  const fs::path folder = test_folder();
+  write_file(folder / "early.cu", R"(#include <cstdio>
+    __device__ int cell = 4;
+    __global__ void show(cudaTextureObject_t texture) { printf("%d", tex1Dfetch<int>(texture, 0)); }
+    int main() {
+      cudaResourceDesc memory{cudaResourceTypeLinear};
+      memory.res.linear = {nullptr, cudaCreateChannelDesc<int>(), sizeof(int)};
+      cudaGetSymbolAddress(&memory.res.linear.devPtr, cell);
+      const cudaTextureDesc how{};
+      cudaTextureObject_t texture = 0;
+      cudaCreateTextureObject(&texture, &memory, &how, nullptr);
+      show<<<1, 1>>>(texture);
+      cudaDestroyTextureObject(texture);
+    })");
+  EXPECT_EQ(run_histeq(folder, {"run", "early.cu"}).output, "4");
+  EXPECT_THAT(run_histeq(folder, {"run", "early.cu", "--strict"}).errors,
+              HasSubstr("early.cu:3: bad texture"));
+}
+
 TEST(Run, CountsEachKernelAndNotesACallThatFailed) {
   const fs::path folder = test_folder();
   write_file(folder / "two.cu", R"(__device__ int cells[1024];

@@ -117,6 +117,8 @@ void order_lanes(Warp& warp, Mask lanes) {
 
 void order_by_fence(Warp& warp, Scope scope) {
   warp.last_ordering = ++warp.grid.now;
+  // Only a strong read can learn of a fence.
+  if (!warp.grid.kernel.reads_flags) return;
   acquire_from_locks(warp, scope);
   warp.released.merge(warp.acquired);
   warp.released.merge(warp.block.acquired);

@@ -130,7 +130,13 @@ std::uint64_t Device::add_texture(const Texture& texture) {
 
 void Device::remove_texture(std::uint64_t handle) {
   record({Order::Type::remove_texture, handle});
-  world.textures.erase(handle);
+  // An H100 lets queued kernels go on using it, although CUDA does not promise that.
+  if (world.simulation.is_whole_program && !world.simulation.is_strict &&
+      !queue.pending().empty()) {
+    retired_textures_.push_back(handle);
+  } else {
+    world.textures.erase(handle);
+  }
 }
 
 void Device::note_instantiation() {
@@ -187,6 +193,9 @@ void Device::run(const Tickets& tickets) {
     });
     if (order != journal->rend()) order->work.host_bytes = std::move(*reads);
   }
+  if (!queue.pending().empty()) return;
+  for (const std::uint64_t handle : std::exchange(retired_textures_, {}))
+    world.textures.erase(handle);
 }
 
 void Device::run(const Queue::Entry& entry) {

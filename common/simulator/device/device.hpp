@@ -81,6 +81,7 @@ class Device {
   std::deque<Module> modules_;
   std::map<std::string, std::uint64_t> named_;
   std::uint64_t textures_made_ = 0;
+  std::vector<std::uint64_t> retired_textures_;
 };
 
 // Such as "the kernel `add`".
