@@ -77,7 +77,8 @@ std::vector<Scenario> scenarios_for(const Stage& stage, const std::vector<Stage>
 }
 
 CompiledStages::CompiledStages(const std::vector<Lab>& course, const std::vector<Stage>& chosen,
-                               const Machine& machine, bool solutions, bool with_previous)
+                               const Machine& machine, bool solutions, bool with_previous,
+                               const fs::path& file)
     : target_(machine.target), all_(select_stages(course, "")), required_(chosen) {
   std::vector<const Stage*> needed;
   const auto need = [&](const Stage* stage) {
@@ -109,8 +110,8 @@ CompiledStages::CompiledStages(const std::vector<Lab>& course, const std::vector
       return;
     }
     const Stage& stage = *needed[i - peers.size()];
-    entries_.at(stage.id()).part = {compile(stage.file(solutions), stage.kind, target_).module,
-                                    stage.block};
+    const fs::path source = !file.empty() && &stage == chosen.data() ? file : stage.file(solutions);
+    entries_.at(stage.id()).part = {compile(source, stage.kind, target_).module, stage.block};
     progress.step(stage.id());
   });
 

@@ -24,9 +24,11 @@ std::vector<Scenario> scenarios_for(const Stage& stage, const std::vector<Stage>
 class CompiledStages {
  public:
   /// Takes `chosen`, the other stages that their scenarios run, and on a GPU their peers.
-  /// `with_previous` adds the stage before each, for comparison.
+  /// `with_previous` adds the stage before each, for comparison. A `file` takes the place of the
+  /// first chosen stage's own.
   CompiledStages(const std::vector<Lab>& course, const std::vector<Stage>& chosen,
-                 const Machine& machine, bool solutions, bool with_previous = true);
+                 const Machine& machine, bool solutions, bool with_previous = true,
+                 const fs::path& file = {});
 
   /// Why a stage cannot be measured, or nothing if it can.
   [[nodiscard]] std::string problem(const Stage& stage) const {

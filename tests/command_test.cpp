@@ -75,6 +75,21 @@ TEST_F(Commands, BenchGivesCountsAndCpuTimesAndKeepsEarlierResults) {
   EXPECT_THAT(histeq(bench).output, HasSubstr("Wrote results-2.json"));
 }
 
+TEST_F(Commands, BenchMeasuresAFileWithAnyRightAnswerAndNoWrongOne) {
+  const auto bench = [&](const std::string& text) {
+    write_file(folder / "mine.cu", text);
+    return histeq({"bench", "02/shared", "--file", "mine.cu", "--sizes", "70x45", "--blocks", "256",
+                   "--scenes", "noise"});
+  };
+  const std::string global_atomics = read_file(stage_named("01/histogram").file(true));
+  const Ran right = bench(global_atomics);
+  EXPECT_EQ(right.status, 0) << right.output << right.errors;
+  EXPECT_THAT(right.output, testing::ContainsRegex("shared +noise +70x45[^\n]* 3,150 "));
+  const Ran wrong = bench(replaced(global_atomics, "]], 1", "]], 2"));
+  EXPECT_EQ(wrong.status, 1);
+  EXPECT_THAT(wrong.output, HasSubstr("shared: fails its check"));
+}
+
 TEST_F(Commands, BenchTakesGoogleBenchmarksFilterAndRepetitions) {
   const auto bench = [&](const char* filter, const char* option) {
     return histeq({"bench", "01/histogram", "--solutions", "--images", "=hazy.png", filter, option,

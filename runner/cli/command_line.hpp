@@ -41,12 +41,11 @@ class CommandLine {
   int status_ = 0;
 };
 
-inline void add_selection(CLI::App& command, Selection& selection, bool takes_file) {
+inline void add_selection(CLI::App& command, Selection& selection) {
   command.add_option("stages", selection.stages, "LAB or LAB/STAGE; a lab's number will do");
   CLI::Option* solutions =
       command.add_flag("--solutions", selection.solutions, "Use solutions/ in place of labs/");
-  if (takes_file)
-    command.add_option("--file", selection.file, "Use this file as the stage")->excludes(solutions);
+  command.add_option("--file", selection.file, "Use this file as the stage")->excludes(solutions);
 }
 
 }  // namespace histeq::cli

@@ -8,7 +8,7 @@ namespace histeq::cli {
 inline void add_check(CommandLine& line) {
   auto [command, options] =
       line.add("check", "Check stages: answers, safety and technique", run_check);
-  add_selection(command, options.selection, true);
+  add_selection(command, options.selection);
   command.add_option("--on", options.on, "Where answers are checked")
       ->check(CLI::IsMember({"auto", "gpu", "sim"}));
   command.add_flag("--json", options.json, "Print JSON");
@@ -24,7 +24,7 @@ inline void add_check(CommandLine& line) {
 inline void add_profile(CommandLine& line) {
   auto [command, options] =
       line.add("profile", "Count what each line of a stage does, in the simulator", run_profile);
-  add_selection(command, options.selection, true);
+  add_selection(command, options.selection);
   command.get_option("stages")->required();
   command.add_option("--case", options.only_case, "The input, as in 640x360/photo");
   command.add_option("--block", options.block, "The block size");

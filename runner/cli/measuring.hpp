@@ -10,7 +10,7 @@ inline void add_bench(CommandLine& line, std::string typed) {
   auto [command, options] =
       line.add("bench", "Measure stages across sizes, blocks and scenes", run_bench);
   options.typed = std::move(typed);
-  add_selection(command, options.selection, false);
+  add_selection(command, options.selection);
   command.add_option("--sizes", options.sizes, "As in 1920x1080,3840x2160")->delimiter(',');
   command.add_option("--blocks", options.sweep.blocks, "As in 128,256")->delimiter(',');
   command.add_option("--scenes", options.sweep.scenes, "Some of photo,noise,flat")->delimiter(',');

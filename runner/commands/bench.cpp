@@ -91,12 +91,13 @@ bool print_problems(const CompiledStages& compiled, const std::vector<Result>& r
 
 int run_bench(const BenchCommand& command) {
   const std::vector<Lab> course = read_course();
-  const std::vector<Stage> stages = select_stages(course, command.selection.stages);
+  const std::vector<Stage> stages = command.selection.chosen(course);
   if (!command.output.empty() && fs::path(command.output).extension() != ".json")
     throw InputError("-o must name a .json file; the CSV goes beside it");
   const Sweep sweep = sweep_for(command);
   const Machine machine = Machine::best();
-  const CompiledStages compiled(course, stages, machine, command.selection.solutions);
+  const CompiledStages compiled(course, stages, machine, command.selection.solutions, true,
+                                command.selection.file);
   const std::vector<Trial> trials = plan_sweep(stages, compiled, machine, sweep);
   if (command.list) {
     for (const std::string& name : list_sweep(trials, command.flags.filter))

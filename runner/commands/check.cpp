@@ -42,9 +42,7 @@ Verdict check_one_of_many(const Stage& stage, const fs::path& source, const Chec
 int run_check(const CheckCommand& command) {
   const Selection& selection = command.selection;
   const std::vector<Lab> course = read_course();
-  const std::vector<Stage> stages = selection.file.empty()
-                                        ? select_stages(course, selection.stages)
-                                        : std::vector{select_stage(course, selection.stages)};
+  const std::vector<Stage> stages = selection.chosen(course);
   CheckOptions options = options_for(command, stages);
   options.threads = std::max<unsigned>(1, usable_cores() / static_cast<unsigned>(stages.size()));
 

@@ -15,6 +15,9 @@ struct Selection {
   bool solutions = false;  ///< Use solutions/ in place of labs/.
   std::string file;        ///< Use this file, for the one stage that is named.
 
+  [[nodiscard]] std::vector<Stage> chosen(const std::vector<Lab>& course) const {
+    return file.empty() ? select_stages(course, stages) : std::vector{select_stage(course, stages)};
+  }
   [[nodiscard]] fs::path source(const Stage& stage) const {
     return file.empty() ? stage.file(solutions) : fs::absolute(file);
   }

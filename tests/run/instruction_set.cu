@@ -190,12 +190,18 @@ __global__ void meet_in_pairs(bool waits) {
 
 __device__ int numbers[64];
 
+// clang refuses a __shared__ variable that has a constructor.
+template <class T>
+__device__ T& in_shared() {
+  alignas(T) __shared__ char bytes[sizeof(T)];
+  return *reinterpret_cast<T*>(bytes);
+}
+
 __global__ void pass_phases(bool waits) {
   __shared__ int values[64];
   __shared__ alignas(16) int copies[64];
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
-  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
+  auto& barrier = in_shared<cuda::barrier<cuda::thread_scope_block>>();
+  auto& state = in_shared<cuda::pipeline_shared_state<cuda::thread_scope_block, 1>>();
   const cg::thread_block block = cg::this_thread_block();
   if (threadIdx.x == 0) init(&barrier, 64);
   numbers[threadIdx.x] = threadIdx.x;

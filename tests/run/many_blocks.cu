@@ -13,7 +13,7 @@ __device__ int place() { return blockIdx.x * kThreads + threadIdx.x; }
 
 __global__ void in_place(int* data, int* /*other*/) { data[place()] += place() % 7; }
 
-__global__ void tally(int* data, int* other) { atomicAdd(&other[data[place()] % 5], 1); }
+__global__ void tally(const int* data, int* other) { atomicAdd(&other[data[place()] % 5], 1); }
 
 // The sum depends on the order of the additions.
 __global__ void float_sum(int* /*data*/, int* other) {
@@ -71,8 +71,10 @@ int main(int /*count*/, char** words) {
   cudaMalloc(&other, kCount * sizeof(int));
   cudaMemcpy(data, ones.data(), kCount * sizeof(int), cudaMemcpyHostToDevice);
   cudaMemset(other, 0, kCount * sizeof(int));
+// NOLINTBEGIN(bugprone-macro-parentheses): a launch takes a name.
 #define LAUNCH_IF_NAMED(kernel) \
   if (std::strcmp(words[1], #kernel) == 0) kernel<<<kBlocks, kThreads>>>(data, other)
+  // NOLINTEND(bugprone-macro-parentheses)
   LAUNCH_IF_NAMED(in_place);
   LAUNCH_IF_NAMED(tally);
   LAUNCH_IF_NAMED(float_sum);

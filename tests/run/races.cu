@@ -84,6 +84,13 @@ __global__ void lucky_store(int* data) {
   data[128 + blockIdx.x * 64 + threadIdx.x] = other + tile[threadIdx.x];
 }
 
+__global__ void cached_after_write(int* data) {
+  int* own = data + blockIdx.x * 128;
+  own[threadIdx.x] = 3;
+  __syncthreads();
+  own[64 + threadIdx.x] = __ldg(&own[63 - threadIdx.x]);
+}
+
 __global__ void same_constant(int* data) { *data = 1; }
 
 __global__ void guarded_maximum(int* data) {
@@ -96,8 +103,10 @@ int main(int /*count*/, char** words) {
   int* data = nullptr;
   cudaMalloc(&data, 256 * sizeof(int));
   cudaMemset(data, 0, 256 * sizeof(int));
+// NOLINTBEGIN(bugprone-macro-parentheses): a launch takes a name.
 #define LAUNCH_IF_NAMED(kernel) \
   if (std::strcmp(words[1], #kernel) == 0) return kernel<<<2, 64>>>(data), 0
+  // NOLINTEND(bugprone-macro-parentheses)
   LAUNCH_IF_NAMED(fenced_lock);
   LAUNCH_IF_NAMED(no_fence_after_taking);
   LAUNCH_IF_NAMED(no_fence_before_giving);
@@ -109,6 +118,7 @@ int main(int /*count*/, char** words) {
   LAUNCH_IF_NAMED(volatile_maximum);
   LAUNCH_IF_NAMED(volatile_beside_atomic);
   LAUNCH_IF_NAMED(lucky_store);
+  LAUNCH_IF_NAMED(cached_after_write);
   LAUNCH_IF_NAMED(same_constant);
   LAUNCH_IF_NAMED(guarded_maximum);
   return 3;

@@ -18,6 +18,7 @@ TEST(RunRaces, AreFoundInLocksAndVolatileAndUnchangingStores) {
            {"last_holder_has_no_fence", "a lock alone does not order memory"},
            {"volatile_maximum", "Two threads write one word"},
            {"volatile_beside_atomic", ": global race"},
+           {"cached_after_write", ": stale read"},
            {"lucky_store", ": shared race"}}) {
     const Ran ran = run_kernel_named("races.cu", kernel);
     EXPECT_EQ(ran.status, 1) << kernel;

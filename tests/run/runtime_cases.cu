@@ -99,7 +99,7 @@ void right_neighbours() {
   std::FILE* file = std::tmpfile();
   copy_first<<<1, 1>>>(managed, managed + 3);
   const std::size_t written = std::fwrite(managed + 4, 1, kLarge, file);
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   const std::size_t read = std::fread(managed + 4, 1, kLarge, file);
   const ssize_t again = pread(fileno(file), managed + 4, kLarge, 0);
   OK(cudaMemset(pinned, 1, kBytes));

@@ -57,8 +57,8 @@ void Attempt::undo() {
   }
 }
 
-bool Share::admit(const Request& request, Traits traits, bool has_garbage) {
-  const bool writes = (traits & kWrites) != 0;
+bool Share::admit(const Instruction& instruction, const Request& request, bool has_garbage) {
+  const bool writes = (instruction.traits & kWrites) != 0;
   // The record of garbage must not grow while several cores use it.
   if (writes && has_garbage && request.region->origins.empty()) attempt_.give_up();
   auto found = known_.find(request.region);
@@ -66,6 +66,8 @@ bool Share::admit(const Request& request, Traits traits, bool has_garbage) {
     found =
         known_.emplace(request.region, Known{attempt_.backup_of(*request.region, writes)}).first;
   last_ = &found->second;
+  // Such a read is stale even after a barrier, where a core forgets the writes.
+  if (instruction.is_read_only_path && last_->backup != nullptr) attempt_.give_up();
   if (!writes) return last_->backup != nullptr;
   constexpr std::size_t kNearBytes = std::size_t{64} << 10;
   constexpr std::size_t kWidestAccess = 16;

@@ -62,7 +62,7 @@ class Share {
   explicit Share(Attempt& attempt) : attempt_(attempt) { footprint.has_company = true; }
 
   // Comes before each request to global memory. Returns whether anything may write there.
-  bool admit(const Request& request, Traits traits, bool has_garbage);
+  bool admit(const Instruction& instruction, const Request& request, bool has_garbage);
   // Of the region that was admitted last. Null if nothing may write it.
   Shadow* last_shadow() { return last_->backup != nullptr ? &last_->shadow : nullptr; }
   void forget_accesses();

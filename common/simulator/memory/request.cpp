@@ -115,7 +115,7 @@ void note_global(Warp& warp, const Instruction& instruction, const Request& requ
   }
   if (region.on_host) grid.footprint.note_host_read(region.base, region.data);
   mark(grid.footprint, request, instruction.traits, size);
-  if (grid.share != nullptr && grid.share->admit(request, instruction.traits, warp.has_garbage)) {
+  if (grid.share != nullptr && grid.share->admit(instruction, request, warp.has_garbage)) {
     mark(grid.share->footprint, request,
          instruction.commutes ? instruction.traits : instruction.traits & kWrites, size);
   }

@@ -100,8 +100,7 @@ void observe(const CallOptions& options) {
 }  // namespace histeq::simulator
 
 // The simulator's statics are never destroyed, since kernels still run while the process exits.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, misc-use-internal-linkage): the name is the
-// linker's.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the linker's.
 extern "C" int __wrap___cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/,
                                    void* /*module*/) {
   return 0;
