@@ -217,7 +217,7 @@ __global__ void pass_phases(bool waits) {
     values[threadIdx.x] = value;
     auto token = barrier.arrive();
     if (!waits) value += values[63 - threadIdx.x];
-    barrier.wait(std::move(token));
+    barrier.wait(std::move(token));  // NOLINT(performance-move-const-arg): it takes an rvalue.
     value += values[(threadIdx.x + 33) % 64];
     barrier.arrive_and_wait();
   }
