@@ -21,12 +21,12 @@ void allocate_host(Runtime& state, void** pointer, std::size_t bytes, Resource t
   begin_allocation(pointer, bytes);
   if (bytes == 0) return;
   const bool is_managed = type == managed_memory;
-  const Region& region = allocate_mapped(
-      state, bytes,
+  const std::string name =
       state.is_whole_program()
           ? state.device.name_next(is_managed ? "managed allocation" : "pinned allocation")
       : is_managed ? "managed memory"
-                   : "pinned memory");
+                   : "pinned memory";
+  const Region& region = allocate_mapped(state, bytes, name);
   state.hold(type, region.base);
   *pointer = region.data.data();
 }
