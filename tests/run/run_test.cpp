@@ -85,6 +85,20 @@ TEST(Run, LetsAQueuedKernelUseADestroyedTextureUnlessItIsStrict) {
               HasSubstr("early.cu:3: bad texture"));
 }
 
+TEST(Run, NamesTheFileOfARacesOtherSide) {
+  const fs::path folder = test_folder();
+  write_file(folder / "set.cuh", "__device__ void set(int* cell) { *cell = 1; }");
+  write_file(folder / "race.cu", R"(#include "set.cuh"
+    __device__ int cells[2];
+    __global__ void pass() {
+      if (blockIdx.x == 0) set(cells);
+      if (blockIdx.x == 1) cells[1] = cells[0];
+    }
+    int main() { pass<<<2, 1>>>(); })");
+  EXPECT_THAT(run_histeq(folder, {"run", "race.cu"}).errors,
+              HasSubstr("wrote at line 1 of set.cuh,"));
+}
+
 TEST(Run, CountsEachKernelAndNotesACallThatFailed) {
   const fs::path folder = test_folder();
   write_file(folder / "two.cu", R"(__device__ int cells[1024];

@@ -75,13 +75,16 @@ void add_pair(Warp& warp, FindingType type, Target target, const Record& earlier
   const Place& here = grid.kernel.places[later.place];
   const Place& there = grid.kernel.places[earlier.place];
   if (grid.world.findings.has(type, here, there)) return;
+  const std::string file = there.line == 0 || there.file == here.file
+                               ? ""
+                               : " of " + there.file.substr(there.file.rfind('/') + 1);
   grid.world.findings.add(
       {type, here, there,
-       fmt::format("{} {} byte {} of {}, which {} {} at line {}, {}.",
+       fmt::format("{} {} byte {} of {}, which {} {} at line {}{}, {}.",
                    grid.describe(later.who + first_lane(later.lanes)), verb(later, false),
                    target.offset - target.region->begin, target.region->name,
                    grid.describe(earlier.who + first_lane(earlier.lanes)), verb(earlier, true),
-                   there.line, ending)});
+                   there.line, file, ending)});
 }
 
 }  // namespace
