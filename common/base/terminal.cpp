@@ -9,16 +9,11 @@
 #include "common/base/text.hpp"
 
 namespace histeq {
-namespace {
-
-constexpr const char* kClearLine = "\r\033[K";
 
 bool progress_is_live() {
   static const bool is_live = isatty(STDERR_FILENO) != 0;
   return is_live;
 }
-
-}  // namespace
 
 std::string styled(Style style, std::string_view text) {
   if (isatty(STDOUT_FILENO) == 0 || !environment("NO_COLOR").empty()) return std::string(text);

@@ -28,6 +28,10 @@ std::string indented(std::string_view text, std::size_t spaces);
 std::string format_table(const std::vector<std::vector<std::string>>& rows,
                          std::size_t left_columns = 1);
 
+/// Whether standard error is a terminal, where a line of progress can be redrawn.
+bool progress_is_live();
+inline constexpr const char* kClearLine = "\r\033[K";
+
 /// A count of finished steps: one line that is redrawn on a terminal, a line a tenth in a log.
 class Progress {
  public:

@@ -12,6 +12,9 @@ namespace histeq {
 
 std::string lower_case(std::string text);
 
+/// Sixteen hexadecimal digits that change when `text` does.
+std::string digest(std::string_view text);
+
 /// With each `from`, which is not empty, changed to `to`.
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 

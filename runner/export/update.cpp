@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "common/base/archive.hpp"
 #include "common/base/errors.hpp"
-#include "runner/grade/folder.hpp"
+#include "common/base/text.hpp"
 
 namespace histeq {
 namespace {
@@ -22,7 +23,7 @@ struct PackingList {
   std::map<std::string, std::set<std::string>> files;
 
   [[nodiscard]] bool has(const std::string& path, const std::string& contents) const {
-    return files.contains(path) && files.at(path).contains(grade::digest(contents));
+    return files.contains(path) && files.at(path).contains(digest(contents));
   }
 
   [[nodiscard]] bool is_untouched(const fs::path& folder, const std::string& path) const {
@@ -96,7 +97,7 @@ void add_packing_list(Edition& edition) {
   using namespace std::chrono;
   PackingList list{.made =
                        duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count()};
-  for (const auto& [path, contents] : edition) list.files[path] = {grade::digest(contents)};
+  for (const auto& [path, contents] : edition) list.files[path] = {digest(contents)};
   edition[kPackingList] = list_text(list);
 }
 
@@ -122,7 +123,7 @@ Update update_from(const fs::path& handout, const fs::path& folder) {
     } else if (!known.has(path, contents)) {
       update.kept[path] = write_beside(folder / path, contents);
     }
-    known.files[path].insert(grade::digest(contents));
+    known.files[path].insert(digest(contents));
   }
   // A student's stage may include any file of a lab, and a handout need not have every lab.
   for (const auto& [path, versions] : known.files) {

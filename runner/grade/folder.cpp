@@ -39,10 +39,6 @@ bool holds_files(const fs::path& folder) {
 
 }  // namespace
 
-std::string digest(std::string_view text) {
-  return fmt::format("{:016x}", std::hash<std::string_view>{}(text));
-}
-
 std::uint64_t random_seed() {
   std::random_device source;
   return std::uniform_int_distribution<std::uint64_t>()(source);

@@ -53,9 +53,6 @@ class GradingFolder {
   std::uint64_t seed_ = 0;
 };
 
-/// Sixteen hexadecimal digits that change when `text` does.
-std::string digest(std::string_view text);
-
 /// From the system's source of randomness.
 std::uint64_t random_seed();
 

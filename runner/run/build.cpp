@@ -15,10 +15,6 @@
 namespace histeq {
 namespace {
 
-std::string digest_of(const std::string& text) {
-  return fmt::format("{:016x}", std::hash<std::string>{}(text));
-}
-
 // A file, by its extension, or nothing for a header, which other files include.
 std::string unit_for(const fs::path& source) {
   if (!fs::is_regular_file(source)) throw InputError("there is no file {}", display(source));
@@ -63,9 +59,9 @@ std::string digest_of_files(const fs::path& rule, fs::file_time_type since) {
   std::string text;
   for (const fs::path& file : prerequisites(rule)) {
     if (!fs::is_regular_file(file) || fs::last_write_time(file) > since) return "";
-    text += digest_of(read_file(file));
+    text += digest(read_file(file));
   }
-  return digest_of(text);
+  return digest(text);
 }
 
 // One source file, with a folder of its own for what is made of it.
@@ -73,11 +69,11 @@ Compiled compile_unit(const fs::path& source, const fs::path& unit, Command comm
   const fs::path folder = unit.parent_path();
   const fs::path object = folder / "unit.o";
   const fs::path rule = folder / "unit.d";
-  const fs::path digest = folder / "digest";
+  const fs::path stamp = folder / "digest";
   const fs::path log = folder / "log";
-  if (fs::exists(digest) && read_file(digest) == digest_of_files(rule, fs::file_time_type::max()))
+  if (fs::exists(stamp) && read_file(stamp) == digest_of_files(rule, fs::file_time_type::max()))
     return {object, read_file(log)};
-  fs::remove(digest);
+  fs::remove(stamp);
   write_file(unit, inclusion_of(source));
   command.insert(command.end(), {"-MMD", "-MF", rule, "-c", unit, "-o", object});
   Finished finished = run_nvcc(command, source);
@@ -89,7 +85,7 @@ Compiled compile_unit(const fs::path& source, const fs::path& unit, Command comm
   if (!finished.succeeded) return {{}, finished.output};
   write_file(log, finished.output);
   if (const std::string read = digest_of_files(rule, fs::last_write_time(unit)); !read.empty())
-    write_file(digest, read);
+    write_file(stamp, read);
   return {object, finished.output};
 }
 
@@ -116,7 +112,7 @@ Compiled build_program(const ProgramSources& sources) {
   std::string recipe = fmt::format("{} {} {}", fmt::join(command, "\n"), macros,
                                    fs::last_write_time(kit::nvcc()).time_since_epoch().count());
   for (const auto& [source, unit] : units) recipe += "\n" + source.string();
-  const fs::path folder = kit::cache() / "programs" / digest_of(recipe);
+  const fs::path folder = kit::cache() / "programs" / digest(recipe);
   const FolderLock turn(folder, FolderLock::kExclusive);
   write_file(folder / "macros.h", macros);
   // This comes even before the header that nvcc itself includes.

@@ -118,7 +118,7 @@ TEST_F(SmallClass, AnOlderFoldersNotesStillTellEditsFromResults) {
   fs::create_directories(folder_ / "class/ann");
   const auto out = grade::GradingFolder::open(folder_ / "out", "02_privatization", 1);
   for (const std::string name : {"grades.csv", "class.html", "feedback/ann.html"}) {
-    write_file(out.state() / "published" / grade::digest(name + "old"), "");
+    write_file(out.state() / "published" / digest(name + "old"), "");
     write_file(out.path() / name, name == "class.html" ? "edited" : "old");
   }
   EXPECT_EQ(run_histeq(folder_, arguments()).errors,

@@ -9,7 +9,7 @@ namespace {
 // One side of a copy, checked. Pageable host memory has no region.
 class Side {
  public:
-  Side(Device& device, const Work& work, std::uint8_t traits)
+  Side(Device& device, const Work& work, Traits traits)
       : rows_(traits == kWrites ? work.to : work.from),
         traits_(traits),
         region_(device.world.memory.find(rows_.address)) {
@@ -67,7 +67,7 @@ class Side {
 
  private:
   Rows rows_;
-  std::uint8_t traits_;
+  Traits traits_;
   Region* region_;
   std::size_t offset_ = 0;
 };

@@ -96,7 +96,8 @@ std::vector<std::uint32_t> order_of(Grid& grid, std::uint32_t count) {
 void start_block(Grid& grid, Block& block, std::uint32_t index) {
   if (block.warps.empty()) build(grid, block);
   block.index = index;
-  block.is_idle = true;
+  // A whole program has no known answer to show that a block was wrongly skipped.
+  block.is_idle = !grid.world.simulation.is_whole_program;
   block.loads = 0;
   block.turns = order_of(grid, static_cast<std::uint32_t>(block.warps.size()));
   order_block_start(block);

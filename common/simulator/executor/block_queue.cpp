@@ -57,9 +57,7 @@ void BlockQueue::note_first_turn(const Block& block, bool has_finished) {
 }
 
 void BlockQueue::note_idle(const Block& block) {
-  if (grid_.world.simulation.is_whole_program ||
-      grid_.shape.grid.count() * grid_.shape.block.count() < kLeastThreadsToSkip)
-    return;
+  if (grid_.shape.grid.count() * grid_.shape.block.count() < kLeastThreadsToSkip) return;
   // A block that looked at data of its own may just have found nothing there.
   if (block.loads != idle_loads_) {
     if (idle_blocks_ >= kIdleBeforeSkipping) return;

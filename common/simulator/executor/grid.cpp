@@ -23,6 +23,7 @@ std::string describe(const Extent& extent, unsigned index) {
 void run_blocks(Grid& grid) {
   std::vector<BlockPast> pasts(grid.shape.grid.count());
   grid.pasts = pasts;
+  grid.world.blocks_done = 0;
   BlockQueue queue(grid);
   std::list<Block> spare;
   std::uint64_t spent = 0;
@@ -114,7 +115,6 @@ void run_kernel(const Kernel& kernel, const LaunchShape& shape,
   grid.parameters.own(parameters.size());
   grid.parameters.base = window(Space::parameter);
   std::ranges::copy(parameters, grid.parameters.data.begin());
-  world.blocks_done = 0;
   const Finisher finisher{grid};
   if (world.simulation.depth != Depth::sampled) {
     if (!try_on_several_cores(grid)) run_blocks(grid);

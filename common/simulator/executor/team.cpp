@@ -58,8 +58,8 @@ class Team {
       return false;
     }
     for (const auto& [block, findings] : found_) {
-      for (const Finding& finding : block <= end_ ? findings : std::vector<Finding>())
-        launch_.world.findings.add(finding);
+      if (block > end_) break;
+      for (const Finding& finding : findings) launch_.world.findings.add(finding);
     }
     for (Core& core : cores_) {
       launch_.footprint.absorb(core.footprint);

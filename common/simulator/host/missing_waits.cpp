@@ -53,7 +53,7 @@ std::vector<AddressRange> pages_of(Device& device, const Work& work) {
   return pages;
 }
 
-bool conflicts(const Footprint& work, const Region& region, std::size_t byte, std::uint8_t traits) {
+bool conflicts(const Footprint& work, const Region& region, std::size_t byte, Traits traits) {
   Footprint host("host code");
   host.has_company = true;
   host.accesses(region, traits)->add(byte, byte + 1);

@@ -107,7 +107,7 @@ void note_global(Warp& warp, const Instruction& instruction, const Request& requ
   Grid& grid = warp.grid;
   Region& region = *request.region;
   const unsigned size = instruction.bytes();
-  if (instruction.acquires || grid.world.simulation.is_whole_program) warp.block.is_idle = false;
+  if (instruction.acquires) warp.block.is_idle = false;
   if ((instruction.traits & kWrites) == 0 && warp.block.is_idle) {
     // A sum, since warps run in any order.
     for_lanes(request.lanes,

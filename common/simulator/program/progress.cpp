@@ -1,7 +1,6 @@
 #include "common/simulator/program/progress.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <thread>
 #include <utility>
@@ -9,18 +8,8 @@
 #include "common/base/terminal.hpp"
 
 namespace histeq::simulator {
-namespace {
 
 using std::chrono::seconds;
-
-constexpr const char* kClearLine = "\r\033[K";
-
-bool is_terminal() {
-  static const bool answer = isatty(STDERR_FILENO) != 0;
-  return answer;
-}
-
-}  // namespace
 
 KernelProgress::KernelProgress(const std::atomic<std::uint64_t>& blocks_done)
     : blocks_done_(blocks_done) {
@@ -34,7 +23,7 @@ void KernelProgress::begin(std::string kernel, std::uint64_t blocks) {
   kernel_ = std::move(kernel);
   blocks_ = blocks;
   start_ = Clock::now();
-  due_ = start_ + seconds(is_terminal() ? 2 : 10);
+  due_ = start_ + seconds(progress_is_live() ? 2 : 10);
 }
 
 void KernelProgress::end() {
@@ -50,7 +39,7 @@ void KernelProgress::show() {
   const std::string line = fmt::format("histeq: `{:.24}` has finished {} of {} blocks in {} s",
                                        kernel_, with_commas(blocks_done_), with_commas(blocks_),
                                        std::chrono::duration_cast<seconds>(now - start_).count());
-  is_on_screen_ = is_terminal();
+  is_on_screen_ = progress_is_live();
   std::fputs((is_on_screen_ ? kClearLine + line : line + "\n").c_str(), stderr);
   if (!is_on_screen_) due_ = now + seconds(10);
 }
